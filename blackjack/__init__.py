@@ -1,0 +1,1 @@
+"""A blackjack bot for Discord."""

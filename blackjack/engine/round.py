@@ -1,0 +1,178 @@
+"""One round: a pure function of its Deal and its moves in order.
+
+`legal` is the only judge of moves. It enables the buttons, and `apply` refuses whatever it leaves out.
+"""
+
+from collections.abc import Iterable
+from copy import copy
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from blackjack.engine.cards import ACE, VALUES, score
+from blackjack.engine.hands import Hand, Move, Seat
+from blackjack.engine.payout import Payout, pay
+from blackjack.engine.rules import Rules
+from blackjack.engine.shoe import Shoe, full_shoe
+
+
+class IllegalMoveError(Exception):
+    pass
+
+
+class Deal(Struct, frozen=True):
+    rules: Rules
+    bets: tuple[int, ...]
+    seed: bytes
+    public: str
+    shoe: bytes | None = None
+    """The cards left in a lasting shoe, in order, or None for a full shoe."""
+    algorithm: Literal[1] = 1
+
+    @property
+    def cards(self) -> bytes:
+        return full_shoe(self.rules.decks) if self.shoe is None else self.shoe
+
+
+class Round:
+    def __init__(self, deal: Deal) -> None:
+        self.rules = deal.rules
+        self.shoe = Shoe(deal.rules.decks, deal.cards, deal.seed, deal.public)
+        self.over = False
+        draw = self.shoe.draw
+        first_cards = [draw() for _ in deal.bets]
+        upcard = draw()
+        hands = [Hand.of((card, draw()), bet) for card, bet in zip(first_cards, deal.bets, strict=True)]
+        self.dealer: tuple[int, ...] = (upcard, draw())
+        self.insuring = self.rules.insurance and VALUES[upcard] == ACE
+        self.seats = [Seat((hand,), int(hand.natural), self.insuring) for hand in hands]
+        self._proceed()
+
+    @classmethod
+    def replay(cls, deal: Deal, moves: Iterable[tuple[int, Move]]) -> "Round":
+        played = cls(deal)
+        for seat, move in moves:
+            played.apply(seat, move)
+        return played
+
+    def fork(self) -> "Round":
+        """A copy to move on, so that this one still holds if the move cannot be stored."""
+        twin = copy(self)
+        twin.shoe = copy(self.shoe)
+        twin.seats = self.seats.copy()
+        return twin
+
+    def awaits(self, index: int) -> bool:
+        seat = self.seats[index]
+        return not self.over and (seat.insuring if self.insuring else not seat.done)
+
+    def legal(self, index: int) -> list[Move]:
+        """The choices open to a seat. LEAVE and WITHDRAW are not choices: they hold until the round ends."""
+        if not self.awaits(index):
+            return []
+        if self.insuring:
+            return [Move.INSURE, Move.DECLINE]
+        seat = self.seats[index]
+        return self._choices(seat.hands[seat.active], len(seat.hands))
+
+    def cost(self, index: int, move: Move) -> int:
+        """What a move adds to the seat's stake."""
+        bet = self.seats[index].hands[0].bet
+        if move is Move.INSURE:
+            return bet // 2
+        if move is Move.DOUBLE or move is Move.SPLIT:
+            seat = self.seats[index]
+            return seat.hands[seat.active].bet
+        return 0
+
+    def apply(self, index: int, move: Move) -> list[Seat]:
+        """Play a move. Returns the seat as it looks at once, then after each card dealt to a split hand."""
+        forced = move is Move.LEAVE or move is Move.WITHDRAW
+        if self.over or not 0 <= index < len(self.seats) or not (forced or move in self.legal(index)):
+            raise IllegalMoveError(move)
+        seat = self.seats[index]
+        if move is Move.WITHDRAW:
+            steps = [replace(seat, active=len(seat.hands), insuring=False, withdrawn=True)]
+        elif move is Move.LEAVE:
+            steps = self._next_decision(replace(seat, insuring=False), leaving=True)
+        elif self.insuring:
+            steps = [replace(seat, insuring=False, insurance=self.cost(index, move))]
+        else:
+            steps = self._next_decision(self._play(seat, move), leaving=False)
+        self.seats[index] = steps[-1]
+        self._proceed()
+        return steps
+
+    def payout(self, index: int) -> Payout:
+        return pay(self.rules, self.seats[index], self.dealer)
+
+    def _choices(self, hand: Hand, hands_held: int) -> list[Move]:
+        if hand.total >= 21 or hand.doubled or hand.surrendered:
+            return []
+        if len(hand.cards) > 2:
+            return [Move.HIT, Move.STAND]
+        rules = self.rules
+        first, second = VALUES[hand.cards[0]], VALUES[hand.cards[1]]
+        splits = first == second and hands_held < rules.max_hands
+        if hand.from_split and first == ACE:
+            return [Move.STAND, Move.SPLIT] if splits and rules.resplit_aces else []
+        moves = [Move.HIT, Move.STAND]
+        if rules.may_double(hand.total, hand.from_split):
+            moves.append(Move.DOUBLE)
+        if splits:
+            moves.append(Move.SPLIT)
+        if rules.surrender and not hand.from_split:
+            moves.append(Move.SURRENDER)
+        return moves
+
+    def _play(self, seat: Seat, move: Move) -> Seat:
+        hand = seat.hands[seat.active]
+        match move:
+            case Move.HIT:
+                return _with_active(seat, hand.plus(self.shoe.draw()))
+            case Move.DOUBLE:
+                cards = (*hand.cards, self.shoe.draw())
+                return _with_active(seat, Hand.of(cards, 2 * hand.bet, hand.from_split, doubled=True))
+            case Move.SPLIT:
+                halves = (Hand.of((card,), hand.bet, from_split=True) for card in hand.cards)
+                return _with_active(seat, *halves)
+            case Move.SURRENDER:
+                return _with_active(seat, replace(hand, surrendered=True))
+            case _:
+                return replace(seat, active=seat.active + 1)
+
+    def _next_decision(self, seat: Seat, leaving: bool) -> list[Seat]:
+        steps = []
+        while not seat.done:
+            hand = seat.hands[seat.active]
+            if len(hand.cards) == 1:
+                steps.append(seat)
+                hand = hand.plus(self.shoe.draw())
+                seat = _with_active(seat, hand)
+            if not leaving and self._choices(hand, len(seat.hands)):
+                break
+            seat = replace(seat, active=seat.active + 1)
+        steps.append(seat)
+        return steps
+
+    def _proceed(self) -> None:
+        self.insuring = self.insuring and any(seat.insuring for seat in self.seats)
+        if self.insuring:
+            return
+        if score(self.dealer)[0] == 21:
+            self.over = True
+        elif all(seat.done for seat in self.seats):
+            self.over = True
+            if any(_contests(seat) for seat in self.seats):
+                while self.rules.dealer_draws(*score(self.dealer)):
+                    self.dealer = (*self.dealer, self.shoe.draw())
+
+
+def _with_active(seat: Seat, *hands: Hand) -> Seat:
+    return replace(seat, hands=seat.hands[: seat.active] + hands + seat.hands[seat.active + 1 :])
+
+
+def _contests(seat: Seat) -> bool:
+    """Whether the dealer has a hand to beat here."""
+    return not seat.withdrawn and not all(h.bust or h.surrendered or h.natural for h in seat.hands)
