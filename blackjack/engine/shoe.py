@@ -9,7 +9,6 @@ from functools import cache
 
 from blackjack.engine.cards import DECK, Card
 
-
 SEED_BYTES = 32
 _WORD_RANGE = 1 << 16
 

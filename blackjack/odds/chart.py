@@ -12,6 +12,7 @@ from blackjack.odds.values import POINTS, Odds, best, full_counts
 
 UPCARDS = (*POINTS[1:], ACE)
 CODES = {Move.HIT: "H", Move.STAND: "S", Move.DOUBLE: "D", Move.SPLIT: "P", Move.SURRENDER: "R"}
+CELL_CODES = ("H", "S", "D", "Ds", "P", "R", "Rs")
 
 
 class Chart(Struct, frozen=True):

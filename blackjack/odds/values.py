@@ -49,7 +49,7 @@ class Odds(Struct, frozen=True):
     ) -> dict[Move, float]:
         hand = tuple(sorted(points))
         at = all_hands()[hand] * len(POINTS) + up - 1
-        values = {}
+        values: dict[Move, float] = {}
         for move in moves:
             match move:
                 case Move.STAND:

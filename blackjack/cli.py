@@ -1,0 +1,89 @@
+"""The command line. It imports a command's code only when that runs, as worker processes import this too."""
+
+import argparse
+import logging
+import pkgutil
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+
+def _positive(text: str) -> int:
+    digits = text.replace(",", "").replace("_", "")
+    if not (digits.isascii() and digits.isdigit() and 0 < int(digits) < 2**63):
+        raise argparse.ArgumentTypeError("must be a whole number above 0")
+    return int(digits)
+
+
+def parser() -> argparse.ArgumentParser:
+    common = argparse.ArgumentParser(add_help=False)
+    about_config = "the config file; by default config.toml, if there is one"
+    common.add_argument("--config", type=Path, default=argparse.SUPPRESS, metavar="PATH", help=about_config)
+    top = argparse.ArgumentParser(
+        prog="blackjack-bot", description="A blackjack bot for Discord.", parents=[common]
+    )
+    top.add_argument("--version", action="version", version=version("blackjack-bot"))
+    top.set_defaults(target="run:run")
+    commands = top.add_subparsers(title="commands", metavar="COMMAND")
+
+    def add(name: str, target: str, about: str) -> argparse.ArgumentParser:
+        command = commands.add_parser(name, help=about, description=about, parents=[common])
+        command.set_defaults(target=target)
+        return command
+
+    add("run", "run:run", "run the bot (the default)")
+    demo = add("demo", "demo:demo", "play the same bot in a local browser, with no token or account")
+    demo.add_argument("--port", type=_positive, help="the loopback port; by default a free one")
+    demo.add_argument("--no-browser", action="store_true", help="only print the address")
+    add("doctor", "doctor:doctor", "check config, database and token, and name each fix")
+    add("audit", "tools:audit", "check every balance against the ledger, and every stake against its table")
+    add("backup", "tools:backup", "copy the database, also during play").add_argument("file", type=Path)
+    add("restore", "tools:restore", "put a backup in the database's place").add_argument("file", type=Path)
+    whom = add("forget", "tools:forget", "erase a server or a user").add_mutually_exclusive_group(
+        required=True
+    )
+    whom.add_argument("--server", type=_positive, metavar="ID")
+    whom.add_argument("--user", type=_positive, metavar="ID")
+    add("copy", "tools:copy", "copy the database into an empty one, SQLite or PostgreSQL").add_argument("url")
+    odds = add("odds", "analysis:odds", "print the strategy chart and the house edge")
+    simulate = add("simulate", "analysis:simulate", "play the real engine with the coach's moves")
+    simulate.add_argument("--rounds", type=_positive, required=True, metavar="N")
+    simulate.add_argument("--seed", type=int, metavar="N", help="repeats a run exactly")
+    for command in (odds, simulate):
+        command.add_argument(
+            "--rule", action="append", default=[], metavar="KEY=VALUE", help="override a rule"
+        )
+        command.add_argument("--json", action="store_true")
+    add("verify", "verify:verify", "replay a proof from /verify").add_argument(
+        "file", type=Path, metavar="PROOF.json"
+    )
+    return top
+
+
+def main() -> None:
+    options = vars(parser().parse_args())
+    target, config_path = options.pop("target"), options.pop("config", None)
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    for library in ("discord", "alembic", "aiohttp"):
+        logging.getLogger(library).setLevel(logging.WARNING)
+    # The pool logs a traceback for each connection that a database restart has cut.
+    logging.getLogger("sqlalchemy.pool").setLevel(logging.CRITICAL)
+    try:
+        _run(target, config_path, options)
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def _run(target: str, config_path: Path | None, options: dict[str, object]) -> None:
+    import asyncio
+    import inspect
+
+    from blackjack.config import SetupError, load_config
+    from storage.errors import StorageError
+
+    try:
+        result = pkgutil.resolve_name(f"blackjack.host.{target}")(load_config(config_path), **options)
+        if inspect.iscoroutine(result):
+            asyncio.run(result)
+    except (SetupError, StorageError) as error:
+        sys.exit(str(error))

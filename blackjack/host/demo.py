@@ -1,0 +1,134 @@
+"""`demo`: the real bot in a local browser, against simcord's simulated Discord, with a database of its own."""
+
+import asyncio
+import contextvars
+import webbrowser
+from collections.abc import AsyncIterator, Callable, Coroutine
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from typing import TYPE_CHECKING, Any
+
+import discord
+
+from blackjack.app import open_bot
+from blackjack.config import Config, SetupError, StorageConfig
+from blackjack.host.run import stop_on_signals
+from blackjack.play.clock import Clock, Timer
+from blackjack.ui.client import SYNCED_COMMANDS, Bot
+from blackjack.worker import jobs
+
+if TYPE_CHECKING:
+    from simcord import Env
+    from simcord.preview import Preview
+
+PLAYERS = ("Ada", "Bo", "Cy", "Di", "Ed", "Flo", "Gus")
+MODERATOR = "Moderator"
+_REFRESH_SECONDS = 0.05
+
+_WELCOME = """
+The demo is at {url}
+
+Type / in the message box for commands: start with /blackjack or /table.
+Switch between the players and the moderator with the viewer menu at the top.
+Its credits are kept in {location}. Ctrl-C stops it.
+"""
+
+
+class _RealTimeClock(Clock):
+    """Keeps timers and background work out of simcord's sight, which would stop time for them or wait on them."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.context = contextvars.copy_context()
+
+    def later(self, seconds: float, callback: Callable[[], object]) -> Timer:
+        return self.context.copy().run(super().later, seconds, lambda: self.context.copy().run(callback))
+
+    def spawn(self, work: Coroutine[Any, Any, object]) -> None:
+        self.context.copy().run(super().spawn, work)
+
+
+async def demo(config: Config, port: int | None, no_browser: bool) -> None:
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    stop, clock = stop_on_signals(), _RealTimeClock()
+    own = Config(config.folder, storage=StorageConfig("sqlite:///data/demo.db", 0), defaults=config.defaults)
+    async with open_bot(own, clock) as bot, _simulated(bot, clock, port) as (env, preview):
+        print(
+            _WELCOME.format(url=preview.url, location=bot.casino.house.database.backend.location), flush=True
+        )
+        if not no_browser:
+            await asyncio.to_thread(webbrowser.open, preview.url)
+        work = (_keep_current(env, preview, clock), stop.wait(), preview.wait_closed())
+        done, pending = await asyncio.wait(
+            map(asyncio.create_task, work), return_when=asyncio.FIRST_COMPLETED
+        )
+        for task in pending:
+            task.cancel()
+        await asyncio.gather(*pending, return_exceptions=True)
+        for task in done:
+            task.result()
+
+
+@asynccontextmanager
+async def _simulated(
+    bot: Bot, clock: _RealTimeClock, port: int | None
+) -> AsyncIterator[tuple["Env", "Preview"]]:
+    try:
+        import simcord
+        from simcord.backend.cdn import CDN_BASE
+    except ModuleNotFoundError:
+        raise SetupError(
+            'The demo needs the `demo` extra: run `uv run bot.py demo`, or `pip install ".[demo]"`.'
+        ) from None
+    house = bot.casino.house
+    env = simcord.Env(bot, settle_timeout=30)
+    env.backend.bot_user.name = "Blackjack"
+    # Made first and in one order, so that everyone has the same id, and so the same credits, at every start.
+    guild = env.create_guild("Demo server")
+    channel = guild.create_text_channel("blackjack")
+    role = guild.create_role("Moderators", permissions=discord.Permissions(manage_guild=True))
+    viewers = [guild.add_member(env.create_user(name)) for name in PLAYERS]
+    viewers.append(guild.add_member(env.create_user(MODERATOR), roles=[role]))
+    _catch_up(env, clock)
+    # This Discord is new at every start, so it has none of the old commands or messages.
+    await house.database.remember(SYNCED_COMMANDS, "")
+    for table in bot.casino.tables():
+        table.message_id = 0
+    images = await house.worker.run(jobs.draw_cards)
+    await env.start()
+    try:
+        clock.context = contextvars.copy_context()
+        await asyncio.gather(*clock.tasks)
+        house.coach.ready(house.defaults.rules)
+        assets = {
+            f"{CDN_BASE}/emojis/{emoji.id}.png": (f"{emoji.name}.png", images[emoji.name])
+            for emoji in await bot.fetch_application_emojis()
+        }
+        async with AsyncExitStack() as stack:
+            try:
+                page = env.preview(channel, viewers=viewers, layout="channel", assets=assets, port=port)
+                preview = await stack.enter_async_context(page)
+            except (simcord.SetupError, OSError) as error:
+                raise SetupError(f"The demo could not start: {error}") from None
+            yield env, preview
+    finally:
+        bot.casino.stop()
+        await env.shutdown()
+
+
+def _catch_up(env: "Env", clock: Clock) -> None:
+    env.backend.advance_clock(max(clock.now() - env.now().timestamp(), 0))
+
+
+async def _keep_current(env: "Env", preview: "Preview", clock: Clock) -> None:
+    """Run the simulated clock at real speed, and show the page each timed frame."""
+    from simcord import SetupError as BusyError
+
+    shown = 0
+    while True:
+        await asyncio.sleep(_REFRESH_SECONDS)
+        _catch_up(env, clock)
+        requests = len(env.http_requests)
+        if requests != shown:
+            with suppress(BusyError):
+                await preview.refresh()
+                shown = requests

@@ -1,0 +1,54 @@
+"""`doctor`: runs every check, and names the fix for each that fails. It changes nothing."""
+
+import sys
+import tempfile
+
+import discord
+
+from blackjack.config import Config, SetupError
+from blackjack.host import login
+from blackjack.ui.client import invite_link
+from storage.database import Database
+from storage.errors import NoDataError, StorageError
+
+
+async def doctor(config: Config) -> None:
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    print("ok       config")
+    problems = 0
+    for name, check in (("database", _check_database), ("token", _check_token)):
+        try:
+            print(f"ok       {name}: {await check(config)}", flush=True)
+        except (SetupError, StorageError) as error:
+            print(f"PROBLEM  {name}: {error}", file=sys.stderr)
+            problems += 1
+    if problems:
+        sys.exit(1)
+
+
+async def _check_database(config: Config) -> str:
+    backend = config.backend()
+    if backend.path:
+        folder = next(parent for parent in backend.path.parents if parent.exists())
+        try:
+            tempfile.TemporaryFile(dir=folder).close()
+        except OSError as error:
+            raise SetupError(
+                f"Cannot write to {folder} ({error.strerror}). Let this user write there, or change `storage.url`."
+            ) from None
+    try:
+        database = await Database.open(backend, claim=None, create=False)
+    except NoDataError:
+        return f"{backend.location} will be set up at the first start"
+    try:
+        await database.check_integrity()
+        await database.ping()
+    finally:
+        await database.aclose()
+    return backend.location
+
+
+async def _check_token(config: Config) -> str:
+    if not (token := config.token()):
+        raise SetupError(login.NO_TOKEN)
+    return f"invite the bot with {invite_link(await login.application_id(token))}"

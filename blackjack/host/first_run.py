@@ -1,0 +1,75 @@
+"""Walks a host with no token through getting one."""
+
+import asyncio
+import getpass
+import os
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from blackjack.config import TOKEN_FILE, Config, SetupError, clean_token
+from blackjack.host import login
+from blackjack.ui.client import invite_link
+
+_CHOICE = """There is no bot token yet.
+
+  1  Connect to Discord: make an application and paste its token
+  2  Try the demo in your browser, with no account
+"""
+_STEPS = """
+1. Open https://discord.com/developers/applications and press New Application.
+2. Name it, then open Bot on the left. Leave every privileged intent off.
+3. Press Reset Token, and copy the token.
+"""
+_TRIES = 3
+
+
+def wants_demo() -> bool:
+    print(_CHOICE)
+    while (answer := _read(input, "Choose 1 or 2: ").strip().lower()) not in ("1", "2", "demo"):
+        pass
+    return answer != "1"
+
+
+def ask_for_token(config: Config) -> str:
+    print(_STEPS)
+    for _ in range(_TRIES):
+        pasted = _read(getpass.getpass, "Paste the token (it stays hidden), then press Enter: ")
+        try:
+            if not (token := clean_token(pasted)):
+                raise SetupError("Nothing was pasted.")
+            application_id = asyncio.run(login.application_id(token))
+        except SetupError as error:
+            print(str(error).partition(". ")[0].rstrip(".") + ".", file=sys.stderr)
+            continue
+        path = config.folder / TOKEN_FILE
+        _store(path, token)
+        print(f"\nThe token works, and is saved in {path}, readable by you alone.")
+        print(
+            f"Open this link to add the bot to your server, then type /blackjack there:\n\n  {invite_link(application_id)}\n"
+        )
+        return token
+    raise SetupError("No working token was given. Run this again, or set DISCORD_TOKEN.")
+
+
+def _read(ask: Callable[[str], str], prompt: str) -> str:
+    try:
+        return ask(prompt)
+    except EOFError:
+        raise SetupError(login.NO_TOKEN) from None
+
+
+def _store(path: Path, token: str) -> None:
+    try:
+        path.unlink(missing_ok=True)
+        with open(
+            path, "x", encoding="utf-8", opener=lambda name, flags: os.open(name, flags, 0o600)
+        ) as file:
+            if sys.platform == "win32":
+                # Windows ignores the mode, so the inherited rights go before the token is written.
+                command = ["icacls", str(path), "/inheritance:r", "/grant:r", f"{getpass.getuser()}:F"]
+                subprocess.run(command, check=True, capture_output=True)
+            file.write(f"{token}\n")
+    except (OSError, subprocess.CalledProcessError):
+        raise SetupError(f"Cannot save the token in {path}. Set DISCORD_TOKEN instead.") from None

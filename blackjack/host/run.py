@@ -1,0 +1,94 @@
+"""`run`: local checks, then the login, then play until a signal."""
+
+import asyncio
+import gc
+import logging
+import signal
+import sys
+from contextlib import suppress
+
+import discord
+
+from blackjack.app import open_bot, wind_down
+from blackjack.config import Config, SetupError
+from blackjack.host import first_run, login
+from blackjack.play.clock import Clock
+from blackjack.ui.client import Bot
+from storage.errors import UnavailableError
+
+log = logging.getLogger(__name__)
+
+_WATCH_SECONDS = 2
+
+
+def run(config: Config) -> None:
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    token = config.token()
+    if not token:
+        if not (sys.stdin and sys.stdin.isatty()):
+            raise SetupError(login.NO_TOKEN)
+        if first_run.wants_demo():
+            from blackjack.host.demo import demo
+
+            asyncio.run(demo(config, port=None, no_browser=False))
+            return
+        token = first_run.ask_for_token(config)
+    asyncio.run(_serve(config, token))
+
+
+def stop_on_signals() -> asyncio.Event:
+    stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        # Not `add_signal_handler`, which Windows lacks.
+        signal.signal(number, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(stop.set))
+    return stop
+
+
+async def _serve(config: Config, token: str) -> None:
+    stop = stop_on_signals()
+    async with open_bot(config, Clock()) as bot:
+        # What exists by now lives as long as the process, so the collector need not walk it again and again.
+        gc.freeze()
+        gc.set_threshold(20_000, 10, 20)
+        tasks = [asyncio.create_task(work) for work in (_connect(bot, token), _watch_claim(bot), stop.wait())]
+        done, pending = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        await wind_down(bot)
+        for task in pending:
+            task.cancel()
+        await asyncio.gather(*pending, return_exceptions=True)
+        for task in done:
+            task.result()
+    log.info("Stopped. Open rounds go on at the next start.")
+
+
+async def _connect(bot: Bot, token: str) -> None:
+    house = bot.casino.house
+    logins = await login.Logins.load(house.database, house.shards, token)
+    if pause := logins.pause_seconds(house.clock.now()):
+        log.warning("Waiting %.0f s before logging in, as the bot has been failing or restarting.", pause)
+        await asyncio.sleep(pause)
+    logins.attempt(house.clock.now(), house.shards)
+    await logins.save(house.database, house.shards)
+
+    async def note_success() -> None:
+        await bot.wait_for("shard_connect")
+        house.coach.ready(house.defaults.rules)
+        logins.failures = 0
+        with suppress(UnavailableError):
+            await logins.save(house.database, house.shards)
+
+    with login.explained():
+        await asyncio.wait_for(bot.login(token), 60)
+        house.clock.spawn(note_success())
+        await bot.connect()
+
+
+async def _watch_claim(bot: Bot) -> None:
+    """After a PostgreSQL restart, take the shards back at once, or stop if another process has them."""
+    database = bot.casino.house.database
+    while not database.lost_claim:
+        await asyncio.sleep(_WATCH_SECONDS)
+        if database.backend.path is None:
+            with suppress(UnavailableError):
+                await database.ping()
+    raise database.lost_claim

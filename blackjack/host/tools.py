@@ -1,0 +1,93 @@
+"""The host's tools for the database: audit, backup, restore, forget and copy."""
+
+from contextlib import aclosing
+from pathlib import Path
+
+from msgspec.structs import replace
+from tqdm import tqdm
+
+from blackjack.app import open_casino
+from blackjack.config import Config, DiscordConfig, SetupError
+from blackjack.play import privacy
+from blackjack.play.casino import stakes_of
+from blackjack.play.clock import Clock
+from storage import audit as books
+from storage import backups, transfer
+from storage.backend import Shards
+from storage.database import Database, backend_for
+from storage.restore import restore as restore_backup
+
+
+async def audit(config: Config) -> None:
+    async with aclosing(await Database.open(config.backend(), claim=None, create=False)) as database:
+        await _audit(database)
+
+
+async def _audit(database: Database) -> None:
+    await database.check_integrity()
+    found = await books.check(database, stakes_of)
+    if found.problems:
+        raise SetupError("\n".join([*found.problems, f"The audit of {database.backend.location} failed."]))
+    print(
+        f"The books balance: {found.accounts:,} accounts, {found.entries:,} entries, {found.stakes:,} open stakes."
+    )
+
+
+def _sqlite_path(config: Config, otherwise: str) -> Path:
+    if path := config.backend().path:
+        return path
+    raise SetupError(f"On PostgreSQL, use its own tool: {otherwise}")
+
+
+async def backup(config: Config, file: Path) -> None:
+    path = _sqlite_path(config, "pg_dump --format=custom --file=FILE URL")
+    if not path.is_file():
+        raise SetupError(f"There is no database at {path}. Check `storage.url` or the folder.")
+    await backups.copy(path, file)
+    print(f"Backed up {path} to {file}.")
+
+
+async def restore(config: Config, file: Path) -> None:
+    path = _sqlite_path(
+        config, "stop the bot, then pg_restore --clean --single-transaction --dbname=URL FILE"
+    )
+    kept = await restore_backup(file, path)
+    print(f"Restored {path} from {file}." + (f" The database it replaced is now {kept}." if kept else ""))
+
+
+async def forget(config: Config, server: int | None, user: int | None) -> None:
+    """Claims every shard, since a running bot would write its tables back."""
+    async with open_casino(replace(config, discord=DiscordConfig()), Clock(), create=False) as casino:
+        records = casino.house.records
+        if server:
+            known = await records.erase_server(server)
+            print(f"Erased server {server}." if known else f"Nothing was stored about server {server}.")
+        elif user:
+            server_ids = await records.servers_of(user)
+            for room in map(casino.room, server_ids):
+                for table in room.tables_knowing(user):
+                    if table.has_cards(user):
+                        await room.change_table(table, lambda dealer: dealer.close())
+                await privacy.delete(room, user)
+            print(f"Erased user {user} from {len(server_ids)} servers.")
+    print("Backups keep what they held until they are rotated out or deleted.")
+
+
+async def copy(config: Config, url: str) -> None:
+    """Claims the source too, since moves made during the copy would be left behind."""
+    source_backend, target_backend = config.backend(), backend_for(url, Path())
+    if source_backend.location == target_backend.location:
+        raise SetupError("That is the database in use. Give the URL of an empty one.")
+    async with (
+        aclosing(await Database.open(source_backend, Shards(), create=False)) as source,
+        aclosing(await Database.open(target_backend, Shards())) as target,
+    ):
+        with tqdm(unit=" rows", unit_scale=True) as bar:
+
+            def progress(copied: int, total: int) -> None:
+                bar.total = total
+                bar.update(copied - bar.n)
+
+            await transfer.copy(source, target, progress)
+        await _audit(target)
+    print(f"Copied to {target_backend.location}. Set `storage.url` to it, then start the bot.")

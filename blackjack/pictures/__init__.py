@@ -1,0 +1,1 @@
+"""Pictures, drawn in the worker process. Their words are handed in."""

@@ -1,0 +1,220 @@
+"""What players do at tables. A button and a slash command call the same function here."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from msgspec import Struct
+
+from blackjack.engine.hands import Move
+from blackjack.engine.rules import CREDIT
+from blackjack.play.dealer import Dealer
+from blackjack.play.refusals import Refusal, Why
+from blackjack.play.room import Room
+from blackjack.play.state import Caller, Kind
+from blackjack.play.table import Phase, Table
+from blackjack.play.tournament import TournamentDealer
+from storage.book import Book
+from storage.errors import UnavailableError
+
+T = TypeVar("T")
+
+_BET_LADDER = [step * 10**power for power in range(10) for step in (1, 2, 3, 5)]
+
+
+class Placed(Struct, frozen=True):
+    table: Table
+    amount: int = 0
+    """Nothing was staked if this is 0."""
+    first: bool = False
+    """The first bet since a shared table's results."""
+
+
+class _NothingToDoError(Exception):
+    pass
+
+
+def _refuse_if_behind(room: Room) -> None:
+    if room.house.is_behind():
+        raise Refusal(Why.OVERLOADED)
+
+
+async def _sit(
+    room: Room, caller: Caller, table: Table, act: Callable[[Dealer], T], check: Callable[[], None]
+) -> T:
+    """Act at a table, in one change with leaving any other where the caller has no cards out."""
+    user_id = caller.user_id
+    previous = room.table_of(user_id)
+    others = [previous] if previous and previous is not table else []
+
+    def check_free() -> None:
+        check()
+        _refuse_if_behind(room)
+        for other in others:
+            if other.state.stakes(other.round).get(user_id) is not None and (
+                other.has_cards(user_id) or other.kind is Kind.TOURNAMENT
+            ):
+                raise Refusal(Why.PLAYING_ELSEWHERE, table_key=other.key)
+
+    def switch(_book: Book, dealers: list[Dealer]) -> T:
+        if room.paused:
+            raise Refusal(Why.SERVER_BUSY)
+        for other in dealers[1:]:
+            other.leave(user_id)
+        return act(dealers[0])
+
+    return await room.change([table, *others], [user_id], switch, check_free)
+
+
+async def bet(room: Room, caller: Caller, key: str, text: str | None, after: int | None = None) -> Placed:
+    """Bet on a table's next round. A solo table deals at once.
+
+    A button names the round that it comes `after`. A command with nothing new to ask stakes nothing, and its
+    caller shows the table again.
+    """
+    if key not in room.tables:
+        _refuse_if_behind(room)
+    table = await room.table(key, caller.channel_id)
+    user_id = caller.user_id
+
+    def check() -> None:
+        state = table.state
+        solo, has_cards = table.kind is Kind.SOLO, table.has_cards(user_id)
+        is_in = user_id in state.players and state.players[user_id].bet
+        was_dealt = state.open and state.seat_of(user_id) is not None
+        if after is None:
+            if (solo and has_cards) or (text is None and (has_cards or is_in)):
+                raise _NothingToDoError
+        elif (solo and has_cards) or (after != state.round_number and was_dealt):
+            raise Refusal(Why.STALE)
+        elif is_in:
+            raise Refusal(Why.ALREADY_IN)
+        else:
+            table.check_click_gap(user_id)
+
+    def place(dealer: Dealer) -> Placed:
+        first = table.kind is Kind.SHARED and (table.phase is Phase.RESULTS or not table.state.open)
+        dealer.bet(caller, text)
+        return Placed(table, dealer.state.players[user_id].usual_bet, first)
+
+    try:
+        return await _sit(room, caller, table, place, check)
+    except _NothingToDoError:
+        return Placed(table)
+
+
+def table_for_bets(room: Room, caller: Caller) -> str:
+    """Where `/bet` goes: one's tournament, else this channel's table, else a solo table."""
+    seat = room.table_of(caller.user_id)
+    if seat and seat.kind is Kind.TOURNAMENT:
+        return seat.key
+    shared = room.open_table(Kind.SHARED.key(caller.channel_id))
+    return shared.key if shared else Kind.SOLO.key(caller.user_id)
+
+
+async def choose_bet(room: Room, caller: Caller, key: str, text: str) -> Placed:
+    table = await room.table(key, caller.channel_id)
+    amount = await room.change_table(table, lambda dealer: dealer.choose_bet(caller, text), caller.user_id)
+    return Placed(table, amount)
+
+
+async def step_bet(room: Room, caller: Caller, up: bool) -> Table:
+    """Move a solo table's bet to the next round number."""
+    table = await room.table(Kind.SOLO.key(caller.user_id), caller.channel_id)
+
+    def step(dealer: Dealer) -> None:
+        player = dealer.state.players.get(caller.user_id)
+        if player is None:
+            raise Refusal(Why.OLD_BUTTON)
+        if table.has_cards(caller.user_id):
+            raise Refusal(Why.STALE)
+        limits, balance = room.settings.table, dealer.book.account(caller.user_id).balance
+        lowest, highest = limits.min_bet, max(min(limits.max_bet, balance // CREDIT), limits.min_bet)
+        steps = {lowest, highest, *[step for step in (*_BET_LADDER, 15, 25, 75) if lowest < step < highest]}
+        now = player.usual_bet // CREDIT
+        beyond = [step for step in steps if (step > now if up else step < now)]
+        if not beyond:
+            raise Refusal(Why.BET_AT_LIMIT, lowest=lowest * CREDIT, highest=highest * CREDIT)
+        dealer.choose_bet(caller, str(min(beyond) if up else max(beyond)))
+
+    await room.change_table(table, step, caller.user_id)
+    return table
+
+
+def hand_table(room: Room, user_id: int) -> Table:
+    table = room.table_of(user_id)
+    if table is None:
+        raise Refusal(Why.NO_HAND)
+    return table
+
+
+async def move(room: Room, table: Table, user_id: int, move: Move, frame: str | None = None) -> None:
+    seat = 0
+
+    def check() -> None:
+        nonlocal seat
+        seat = table.seat_to_move(user_id, move, frame)
+
+    try:
+        await room.change_table(table, lambda dealer: dealer.move(seat, move), check=check)
+    except UnavailableError:
+        table.restart_timers()
+        raise
+
+
+def hint(room: Room, table: Table, user_id: int) -> tuple[int, dict[Move, float]]:
+    """The user's seat, and the value of each move open to it."""
+    if table.kind is Kind.TOURNAMENT:
+        raise Refusal(Why.NO_HINTS_IN_TOURNAMENTS)
+    if not room.settings.table.hints:
+        raise Refusal(Why.HINTS_OFF)
+    seat = table.seat_to_move(user_id, None, None)
+    assert table.round
+    odds = room.house.coach.ready(table.round.rules)
+    if odds is None:
+        raise Refusal(Why.COACH_NOT_READY)
+    return seat, odds.of_seat(table.round, seat)
+
+
+async def leave(room: Room, user_id: int, key: str | None = None) -> Table:
+    table = room.table_of(user_id)
+    if table is None or key not in (None, table.key):
+        raise Refusal(Why.NOT_SEATED)
+
+    def check() -> None:
+        if key is not None:
+            if table.has_cards(user_id):
+                raise Refusal(Why.STALE)
+            table.check_click_gap(user_id)
+
+    await room.change_table(table, lambda dealer: dealer.leave(user_id), check=check)
+    return table
+
+
+async def enter_tournament(
+    room: Room, caller: Caller, buy_in: str | None = None, hands: int | None = None, lobby: str | None = None
+) -> Table:
+    """Open or join the channel's tournament. A button names its `lobby`, and never opens a new one."""
+    table = await room.table(Kind.TOURNAMENT.key(caller.channel_id), caller.channel_id)
+
+    def check() -> None:
+        if lobby is not None and (lobby != table.state.id or not table.state.open):
+            raise Refusal(Why.TOURNAMENT_OVER)
+        if table.state.open and caller.user_id in table.state.players:
+            raise _NothingToDoError if lobby is None else Refusal(Why.ALREADY_IN)
+
+    try:
+        await _sit(room, caller, table, lambda dealer: _host(dealer).enter(caller, buy_in, hands), check)
+    except _NothingToDoError:
+        return table
+    return table
+
+
+async def start_tournament(room: Room, caller: Caller) -> Table:
+    table = await room.table(Kind.TOURNAMENT.key(caller.channel_id), caller.channel_id)
+    await room.change_table(table, lambda dealer: _host(dealer).start(caller.user_id))
+    return table
+
+
+def _host(dealer: Dealer) -> TournamentDealer:
+    assert isinstance(dealer, TournamentDealer)
+    return dealer

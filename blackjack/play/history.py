@@ -1,0 +1,127 @@
+"""Looking back: a wallet's entries, finished rounds and their proofs, statistics and leaderboards."""
+
+from enum import StrEnum
+from functools import partial
+
+from msgspec import Struct
+
+from blackjack.engine.cards import Card
+from blackjack.engine.hands import Hand
+from blackjack.engine.proof import Proof, prove
+from blackjack.play import seasons
+from blackjack.play.refusals import Refusal, Why
+from blackjack.play.room import DIRECT_MESSAGES, Room
+from blackjack.play.state import Record, decode_record
+from storage.boards import Board, Measure, Place
+from storage.rows import ALL_TIME, DAY, WEEK, Account, Entry, RoundRow
+
+PAGE_SIZE = 10
+_CHART_POINTS = 240
+
+
+class Period(StrEnum):
+    TODAY = "today"
+    WEEK = "week"
+    SEASON = "season"
+    ALL_TIME = "all"
+
+
+class Line(Struct, frozen=True):
+    entry: Entry
+    hands: tuple[Hand, ...] = ()
+    dealer: tuple[Card, ...] | None = None
+    """None unless the entry ended a round that is finished and still stored."""
+
+
+class PastRound(Struct, frozen=True):
+    record: Record
+    user_ids: list[int]
+
+    @classmethod
+    def of(cls, row: RoundRow) -> "PastRound":
+        return cls(decode_record(row.record), [int(user) for user in row.players.strip(",").split(",")])
+
+    def proof(self) -> Proof:
+        record = self.record
+        return prove(record.number, record.deal, [(m.seat, m.move) for m in record.moves], record.nets)
+
+
+class BoardPage(Struct, frozen=True):
+    places: list[Place]
+    own: Place | None
+    has_more: bool
+    season_number: int
+
+
+async def lines(room: Room, user_id: int, sequences: range) -> list[Line]:
+    records = room.house.records
+    entries = await records.entries(room.server_id, user_id, sequences)
+    rows = await records.rounds(room.server_id, [entry.round for entry in entries if entry.round])
+    rounds = {row.number: PastRound.of(row) for row in rows}
+    found = []
+    for entry in entries:
+        past = rounds.get(entry.round or 0)
+        if past and user_id in past.user_ids:
+            played = past.record.replay()
+            found.append(Line(entry, played.seats[past.user_ids.index(user_id)].hands, played.dealer))
+        else:
+            found.append(Line(entry))
+    return found
+
+
+async def page_of_lines(room: Room, user_id: int, page: int) -> tuple[list[Line], bool]:
+    """Newest first, and whether there are older ones."""
+    account = await room.house.records.account(room.server_id, user_id)
+    last = (account.entries if account else 0) - (page - 1) * PAGE_SIZE
+    found = await lines(room, user_id, range(last - PAGE_SIZE + 1, last + 1))
+    return found[::-1], last > PAGE_SIZE
+
+
+async def past_round(room: Room, number: int | None, user_id: int) -> PastRound:
+    """A finished round; by default the user's latest. A live round is never among them."""
+    records = room.house.records
+    number = number or await records.last_round(room.server_id, user_id)
+    if number is None:
+        raise Refusal(Why.NO_ROUND_YET)
+    for row in await records.rounds(room.server_id, [number]):
+        past = PastRound.of(row)
+        if room.server_id != DIRECT_MESSAGES or user_id in past.user_ids:
+            return past
+    raise Refusal(Why.NO_ROUND, number=number)
+
+
+async def balance_over_time(room: Room, account: Account) -> list[tuple[int, int]]:
+    """Evenly sampled, so a long history costs no more than a short one. Stakes are left out."""
+    step = (account.entries // _CHART_POINTS) | 1
+    sequences = range(account.entries % step or step, account.entries + 1, step)
+    entries = await room.house.records.entries(room.server_id, account.user_id, sequences)
+    return [
+        (entry.at, entry.balance + max(entry.held, 0)) for entry in entries if entry.held <= 0 or step > 1
+    ]
+
+
+async def leaderboard(
+    room: Room, measure: Measure, period: Period, page: int, user_id: int, season_number: int | None = None
+) -> BoardPage:
+    house = room.house
+    ids = await seasons.ids(room)
+    number = season_number or len(ids)
+    if number > len(ids):
+        raise Refusal(Why.NO_SEASON, current=len(ids))
+    season = ids[number - 1]
+    spans = {Period.TODAY: DAY, Period.WEEK: WEEK, Period.ALL_TIME: ALL_TIME}
+    span = season if season_number else spans.get(period, season)
+    board = Board(room.server_id, measure, span, room.terms.period(span, house.clock.now()), season)
+    places = await house.database.read(partial(board.page, skip=(page - 1) * PAGE_SIZE, size=PAGE_SIZE + 1))
+    own = next((place for place in places if place.user_id == user_id), None)
+    own = own or await house.database.read(partial(board.place_of, user_id=user_id))
+    return BoardPage(places[:PAGE_SIZE], own, len(places) > PAGE_SIZE, number)
+
+
+async def past_winners(room: Room, page: int) -> tuple[list[tuple[int, list[Place]]], bool]:
+    """The top three of each finished season by its number, newest first, and whether there are more."""
+    size = PAGE_SIZE // 2
+    finished = list(enumerate(await seasons.ids(room), 1))[-2::-1][(page - 1) * size :]
+    return [(number, await seasons.top(room, season, 3)) for number, season in finished[:size]], len(
+        finished
+    ) > size

@@ -1,0 +1,237 @@
+"""A tournament is a shared table whose bets are chips. Only the buy-ins and the prizes touch the ledger."""
+
+from collections.abc import Set
+
+from msgspec.structs import replace
+
+from blackjack.engine.hands import Move, Seat
+from blackjack.engine.payout import Payout
+from blackjack.engine.rules import CREDIT
+from blackjack.play import wallets
+from blackjack.play.amounts import is_share, read_amount, read_bet
+from blackjack.play.dealer import Dealer
+from blackjack.play.refusals import Refusal, Why
+from blackjack.play.state import (
+    MAX_CHIP_BET,
+    MIN_CHIP_BET,
+    STARTING_CHIPS,
+    Caller,
+    Seated,
+    Stage,
+    TableState,
+    Tournament,
+)
+from blackjack.play.wallets import Reason
+from storage.rows import Account
+
+DEFAULT_BUY_IN = 50 * CREDIT
+DEFAULT_HANDS = 10
+MAX_HANDS = 50
+MIN_ENTRANTS = 2
+
+
+def pot(state: TableState) -> int:
+    assert state.tournament
+    return state.tournament.buy_in * (len(state.players) + len(state.tournament.forfeits))
+
+
+class TournamentDealer(Dealer):
+    @property
+    def _tournament(self) -> Tournament:
+        if not self.state.open or self.state.tournament is None:
+            raise Refusal(Why.TOURNAMENT_OVER)
+        return self.state.tournament
+
+    def enter(self, caller: Caller, buy_in_text: str | None, hands: int | None) -> None:
+        """Open the tournament, or join the one that is open."""
+        if self.state.open and self._tournament.stage is not Stage.LOBBY:
+            raise Refusal(Why.TOURNAMENT_RUNNING)
+        account = self._admit(caller)
+        buy_in = None if buy_in_text is None else self._read_buy_in(buy_in_text, account)
+        if self.state.tournament is None:
+            buy_in = self._default_buy_in() if buy_in is None else buy_in
+            self.state.tournament = Tournament(
+                buy_in, hands or DEFAULT_HANDS, self.book.terms.day(self.book.now)
+            )
+        tournament, economy = self._tournament, self.settings.economy
+        if buy_in not in (None, tournament.buy_in) or hands not in (None, tournament.hands):
+            raise Refusal(Why.TOURNAMENT_TERMS, buy_in=tournament.buy_in, hands=tournament.hands)
+        if tournament.buy_in and not economy.gifts:
+            raise Refusal(Why.FREE_TOURNAMENTS_ONLY)
+        wallets.count_as_given(self.book, account, economy, tournament.buy_in)
+        for user_id, player in self.state.players.items():
+            entrant = self.book.account(user_id)
+            entrant.reserved = 0
+            if (room := wallets.room_to_receive(self.book, entrant, economy)) < pot(self.state):
+                raise Refusal(Why.PRIZE_OVER_CAP, name=player.name, pot=pot(self.state), room=room)
+            entrant.reserved = pot(self.state)
+        self.book.hold(account, self.table.key, Reason.BUY_IN, self._key(), tournament.buy_in)
+        self._update(caller.user_id, chips=STARTING_CHIPS)
+        if len(self.state.players) >= max(self.settings.table.seats, MIN_ENTRANTS):
+            self.start(caller.user_id)
+
+    def start(self, user_id: int) -> None:
+        if self._tournament.stage is not Stage.LOBBY:
+            raise Refusal(Why.STALE)
+        if user_id not in self.state.players:
+            raise Refusal(Why.NOT_ENTERED)
+        if len(self.state.players) < MIN_ENTRANTS:
+            raise Refusal(Why.TOO_FEW_ENTRANTS)
+        self._set(stage=Stage.RUNNING)
+
+    def bet(self, caller: Caller, text: str | None) -> None:
+        self.choose_bet(caller, text)
+
+    def choose_bet(self, caller: Caller, text: str | None) -> int:
+        """Chips must be bet in any case, so choosing a bet places it."""
+        if self._tournament.stage is Stage.LOBBY:
+            raise Refusal(Why.TOURNAMENT_NOT_STARTED)
+        if caller.user_id not in self.state.players:
+            raise Refusal(Why.NOT_ENTERED)
+        if not self.table.between_rounds:
+            raise Refusal(Why.BETS_CLOSED)
+        player = self.state.players[caller.user_id]
+        if player.chips < MIN_CHIP_BET:
+            raise Refusal(Why.OUT_OF_CHIPS)
+        bet = read_bet(text, player.usual_bet, player.chips, MIN_CHIP_BET, MAX_CHIP_BET)
+        if bet > player.chips:
+            raise Refusal(Why.SHORT_OF_CHIPS, need=bet, balance=player.chips)
+        self._place(caller, bet)
+        return bet
+
+    def betting_ended(self) -> None:
+        if self._tournament.stage is Stage.RUNNING:
+            for user_id, player in self.state.players.items():
+                if not player.bet and player.chips >= MIN_CHIP_BET:
+                    self._update(user_id, bet=MIN_CHIP_BET)
+            self.start_round()
+        elif len(self.state.players) >= MIN_ENTRANTS:
+            self._set(stage=Stage.RUNNING)
+        else:
+            self.close()
+
+    def leave(self, user_id: int) -> None:
+        """After the start, the buy-in stays in the pot."""
+        if not self.state.open or user_id not in self.state.players:
+            return
+        if self._tournament.stage is Stage.LOBBY:
+            self._refund(user_id)
+        else:
+            self._release(
+                user_id, Reason.TOURNAMENT_END, self._tournament.buy_in, net=-self._tournament.buy_in
+            )
+            self._set(forfeits=(*self._tournament.forfeits, user_id))
+        self._unseat(user_id, Move.LEAVE)
+
+    def withdraw(self, user_id: int) -> None:
+        if self.state.open and user_id in self.state.players:
+            self._refund(user_id)
+            self._unseat(user_id, Move.WITHDRAW)
+        else:
+            self._drop_forfeit(user_id)
+
+    def withdraw_all(self, only: Set[int] | None = None) -> None:
+        if only is None or self.state.user_ids() & only:
+            self.close()
+
+    def close(self) -> None:
+        """Cancel it, and return every buy-in."""
+        if not self.state.open:
+            return
+        for user_id in self.state.players:
+            self._refund(user_id)
+        for user_id in filter(None, self._tournament.forfeits):
+            account = self.book.account(user_id)
+            self.book.post(account, Reason.REFUND, self._key(), self._tournament.buy_in)
+            self._uncount_gift(account)
+        self._set(stage=Stage.CANCELLED)
+        self.state.record, self.state.seated, self.round, self.state.open = None, (), None, False
+
+    def forget(self, user_id: int) -> None:
+        super().forget(user_id)
+        self._drop_forfeit(user_id)
+
+    def _set(self, **changes: object) -> None:
+        self.state.tournament = replace(self._tournament, **changes)
+
+    def _default_buy_in(self) -> int:
+        """Small enough that a full table's pot fits under the gift cap."""
+        economy = self.settings.economy
+        fits = economy.daily_give_limit // self.settings.table.seats * CREDIT if economy.gifts else 0
+        return min(DEFAULT_BUY_IN, fits)
+
+    def _read_buy_in(self, text: str, account: Account) -> int:
+        buy_in = read_amount(text, wallets.giveable(account))
+        if buy_in is None or buy_in < 0:
+            raise Refusal(Why.BAD_BUY_IN)
+        room = wallets.room_to_give(self.book, account, self.settings.economy)
+        return min(buy_in, room // MIN_ENTRANTS) if is_share(text) else buy_in
+
+    def _drop_forfeit(self, user_id: int) -> None:
+        """So that no refund reaches an account that was reset or deleted since."""
+        if self.state.open:
+            self._set(forfeits=tuple(0 if user == user_id else user for user in self._tournament.forfeits))
+
+    def _refund(self, user_id: int) -> None:
+        self._uncount_gift(self._release(user_id, Reason.REFUND, self._tournament.buy_in))
+
+    def _uncount_gift(self, account: Account) -> None:
+        if account.gift_day == self._tournament.gift_day:
+            account.given = max(account.given - self._tournament.buy_in, 0)
+
+    def _unseat(self, user_id: int, move: Move) -> None:
+        del self.state.players[user_id]
+        if (index := self._live_seat(user_id)) is not None:
+            self.move(index, move)
+        elif not self.state.players:
+            self.close()
+        elif not self.state.live and not self._finish_if_decided():
+            self._deal_if_all_in()
+
+    def _stake(self, user_id: int, reason: Reason, amount: int) -> None:
+        """Chips change hands at settlement, so a seat can stake what it has not staked yet."""
+        index = self._live_seat(user_id)
+        assert self.round and index is not None
+        free = self.state.players[user_id].chips - self.round.seats[index].staked
+        if amount > free:
+            raise Refusal(Why.SHORT_OF_CHIPS, need=amount, balance=free)
+
+    def _pay(self, seated: Seated, seat: Seat, bet: int, payout: Payout) -> Seated:
+        if player := self.state.players.get(seated.user_id):
+            self._update(player.user_id, chips=player.chips + payout.net)
+            number = self.state.round_number
+            account = self.book.account(player.user_id)
+            self.book.post(account, Reason.TOURNAMENT_HAND, f"round:{number}", 0, round=number)
+        return seated
+
+    def _settle(self) -> None:
+        # No entry links this round to those who left, so it must not keep their ids.
+        players = self.state.players
+        self.state.seated = tuple(s if s.user_id in players else Seated(0, s.name) for s in self.state.seated)
+        super()._settle()
+        self._set(played=self._tournament.played + 1)
+        if players:
+            self._finish_if_decided()
+        else:
+            self.close()
+
+    def _finish_if_decided(self) -> bool:
+        tournament, players = self._tournament, self.state.players
+        can_bet = sum(player.chips >= MIN_CHIP_BET for player in players.values())
+        if tournament.stage is Stage.LOBBY or (
+            tournament.played < tournament.hands and can_bet >= MIN_ENTRANTS
+        ):
+            return False
+        most = max(player.chips for player in players.values())
+        winners = [user_id for user_id, player in players.items() if player.chips == most]
+        share, left_over = divmod(pot(self.state), len(winners))
+        for user_id in players:
+            prize = share + (winners.index(user_id) < left_over) if user_id in winners else 0
+            account = self._release(
+                user_id, Reason.TOURNAMENT_END, tournament.buy_in, net=prize - tournament.buy_in
+            )
+            wallets.count_as_received(self.book, account, prize)
+            self._update(user_id, prize=prize, bet=0)
+        self._set(stage=Stage.FINISHED)
+        self.state.open = False
+        return True

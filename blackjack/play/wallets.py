@@ -1,0 +1,106 @@
+"""Who may move credits, and how many: the checks that tables, gifts and tournaments share."""
+
+from enum import StrEnum, auto
+
+from blackjack.engine.rules import CREDIT
+from blackjack.play.refusals import Refusal, Why
+from blackjack.play.settings import Economy
+from storage import book as ledger_reasons
+from storage.book import Book
+from storage.rows import Account
+
+
+class Reason(StrEnum):
+    OPENING = ledger_reasons.OPENING
+    NEW_SEASON = ledger_reasons.NEW_SEASON
+    BET = auto()
+    DOUBLE = auto()
+    SPLIT = auto()
+    INSURE = auto()
+    PAYOUT = auto()
+    REFUND = auto()
+    DAILY = auto()
+    RESCUE = auto()
+    GIFT_SENT = auto()
+    GIFT_RECEIVED = auto()
+    BUY_IN = auto()
+    TOURNAMENT_HAND = auto()
+    TOURNAMENT_END = auto()
+    RESET = auto()
+    ADJUST = auto()
+    IMPORT = auto()
+    UNDO = auto()
+
+
+def active_account(book: Book, user_id: int, name: str) -> Account:
+    """The account of someone who wants to start something: a bet, a claim or a gift."""
+    account = book.account(user_id, name)
+    if account.banned:
+        raise Refusal(Why.BANNED)
+    if account.break_until > book.now:
+        raise Refusal(Why.ON_BREAK, until=account.break_until)
+    if book.server.job:
+        raise Refusal(Why.SERVER_BUSY)
+    if account.season != book.server.season:
+        raise Refusal(Why.SEASON_ENDING)
+    return account
+
+
+def require(account: Account, amount: int) -> None:
+    if amount > account.balance:
+        raise Refusal(Why.SHORT, need=amount, balance=account.balance, short=amount - account.balance)
+
+
+def next_day(book: Book) -> int:
+    return book.terms.day_start(book.terms.day(book.now) + 1)
+
+
+def daily_is_due(book: Book, account: Account) -> bool:
+    return book.terms.day(account.daily_at) < book.terms.day(book.now)
+
+
+def next_rescue(account: Account, economy: Economy) -> int:
+    return account.rescue_at + 60 * economy.rescue_minutes
+
+
+def broke(book: Book, account: Account, economy: Economy, lowest_bet: int) -> Refusal:
+    """Says which of the daily and the rescue credits can be had now, and else when."""
+    waits = {}
+    if economy.daily_credits:
+        waits["daily"] = 0 if daily_is_due(book, account) else next_day(book)
+    if economy.rescue_credits and account.table_key is None:
+        waits["rescue"] = at if (at := next_rescue(account, economy)) > book.now else 0
+    return Refusal(Why.BROKE, balance=account.balance, lowest=lowest_bet, waits=waits)
+
+
+def _start_gift_day(book: Book, account: Account) -> None:
+    if account.gift_day < (today := book.terms.day(book.now)):
+        account.gift_day, account.given, account.received = today, 0, 0
+
+
+def room_to_give(book: Book, account: Account, economy: Economy) -> int:
+    _start_gift_day(book, account)
+    return max(economy.daily_give_limit * CREDIT - account.given, 0)
+
+
+def room_to_receive(book: Book, account: Account, economy: Economy) -> int:
+    _start_gift_day(book, account)
+    return max(economy.daily_give_limit * CREDIT - account.received - account.reserved, 0)
+
+
+def giveable(account: Account) -> int:
+    return max(account.balance - account.rescued, 0)
+
+
+def count_as_given(book: Book, account: Account, economy: Economy, amount: int) -> None:
+    require(account, amount)
+    if amount > giveable(account):
+        raise Refusal(Why.RESCUE_NOT_GIVEN, giveable=giveable(account))
+    if amount > (room := room_to_give(book, account, economy)):
+        raise Refusal(Why.GIVE_CAP, room=room, until=next_day(book))
+    account.given += amount
+
+
+def count_as_received(book: Book, account: Account, amount: int) -> None:
+    _start_gift_day(book, account)
+    account.received += amount

@@ -1,0 +1,1 @@
+"""All that is Discord. Every word for players is in words.toml."""

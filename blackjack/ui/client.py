@@ -1,0 +1,140 @@
+"""The Discord client: it connects, registers the commands, and hands interactions to the router."""
+
+import functools
+import hashlib
+import json
+import logging
+from collections.abc import Awaitable, Callable
+
+import discord
+from discord import app_commands
+
+from blackjack.play.casino import Casino
+from blackjack.play.refusals import Why
+from blackjack.play.seasons import Finale
+from blackjack.ui.commands import FEATURES
+from blackjack.ui.commands.boards import finale_embed
+from blackjack.ui.publisher import Publisher
+from blackjack.ui.routing import Router
+from blackjack.ui.services import REQUEST_ERRORS, Services
+from blackjack.worker.pool import WorkerError
+from storage.errors import UnavailableError
+
+log = logging.getLogger(__name__)
+
+SYNCED_COMMANDS = "synced_commands"
+_CLICKS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
+_RETRY_SECONDS = 60
+
+
+def invite_link(application_id: int) -> str:
+    """Answers need no permission. These are for the log channel, and for edits once a token has expired."""
+    rights = discord.Permissions(
+        view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True
+    )
+    return discord.utils.oauth_url(
+        application_id, permissions=rights, scopes=("bot", "applications.commands")
+    )
+
+
+class Bot(discord.AutoShardedClient):
+    def __init__(self, casino: Casino) -> None:
+        shards = casino.house.shards
+        super().__init__(
+            intents=discord.Intents(guilds=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            member_cache_flags=discord.MemberCacheFlags.none(),
+            max_messages=None,
+            shard_count=shards.count,
+            shard_ids=list(shards.ids),
+        )
+        self.casino = casino
+        self.services = Services(self, casino)
+        self.router = Router(self.services, FEATURES)
+        self.tree = app_commands.CommandTree(self)
+        self.tree.error(self._on_command_error)
+        for command in self.router.commands():
+            self.tree.add_command(command)
+        casino.house.is_behind = self.services.load.is_behind
+
+    async def setup_hook(self) -> None:
+        house = self.casino.house
+        log.info("Invite the bot to a server: %s", invite_link(self.application_id or 0))
+        if house.shards.leads:
+            house.clock.spawn(self._keep_trying(self._sync_commands, "registering the commands"))
+        load_faces = functools.partial(
+            self.services.faces.load, self, house.worker, upload=house.shards.leads
+        )
+        house.clock.spawn(self._keep_trying(load_faces, "loading the card emoji"))
+        for room in self.casino.rooms.values():
+            for table in room.tables.values():
+                # The last frame before the stop may never have been sent.
+                Publisher.of(self.services, room, table).changed()
+
+    async def on_interaction(self, interaction: discord.Interaction) -> None:
+        if interaction.type in _CLICKS:
+            await self.router.on_click(interaction)
+
+    async def on_shard_connect(self, shard_id: int) -> None:
+        log.info("Shard %d is serving.", shard_id)
+        self.casino.set_online(shard_id, True)
+
+    async def on_shard_resumed(self, shard_id: int) -> None:
+        self.casino.set_online(shard_id, True)
+
+    async def on_shard_disconnect(self, shard_id: int) -> None:
+        self.casino.set_online(shard_id, False)
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await self._close_tables(guild.id, None)
+
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await self._close_tables(channel.guild.id, channel.id)
+
+    async def on_raw_thread_delete(self, thread: discord.RawThreadDeleteEvent) -> None:
+        await self._close_tables(thread.guild_id, thread.thread_id)
+
+    async def announce(self, finale: Finale) -> None:
+        room = self.casino.room(finale.server_id)
+        places = room.settings.server
+        channel_id = places.announce_channel or await room.house.records.last_channel(room.server_id)
+        await self.services.post(channel_id or places.log_channel, finale_embed(finale))
+
+    async def _close_tables(self, server_id: int, channel_id: int | None) -> None:
+        room = self.casino.room(server_id)
+        for table in list(room.tables.values()):
+            if channel_id in (None, table.channel_id):
+                # There is nowhere left to show it.
+                table.message_id = 0
+                await room.close_table(table)
+
+    async def _on_command_error(
+        self, interaction: discord.Interaction, error: app_commands.AppCommandError
+    ) -> None:
+        """Reached only when Discord and the bot disagree on a command, as handlers' errors end in the router."""
+        log.warning("Discord sent a command that this release cannot read: %s", error)
+        if interaction.type is discord.InteractionType.application_command:
+            await self.router.refuse(interaction, Why.BROKEN)
+
+    async def _sync_commands(self) -> bool:
+        database = self.casino.house.database
+        payload = [self.application_id, *(command.to_dict(self.tree) for command in self.tree.get_commands())]
+        digest = hashlib.sha256(json.dumps(payload, sort_keys=True).encode()).hexdigest()
+        if await database.recall(SYNCED_COMMANDS) != digest:
+            await self.tree.sync()
+            await database.remember(SYNCED_COMMANDS, digest)
+            log.info("Registered the slash commands.")
+        return True
+
+    async def _keep_trying(self, attempt: Callable[[], Awaitable[bool]], doing: str) -> None:
+        try:
+            if await attempt():
+                return
+        except REQUEST_ERRORS as error:
+            self.services.note_failure(doing, error)
+            if isinstance(error, discord.HTTPException) and error.status in (400, 401, 403, 404):
+                return
+        except (UnavailableError, WorkerError):
+            log.warning("The database or the worker failed while %s.", doing)
+        clock = self.services.clock
+        clock.later(_RETRY_SECONDS, lambda: clock.spawn(self._keep_trying(attempt, doing)))

@@ -1,0 +1,37 @@
+"""Confirm and Cancel, for whatever shows a preview first."""
+
+from collections.abc import Awaitable, Callable
+
+from discord import ButtonStyle
+
+from blackjack.ui.ask import Ask
+from blackjack.ui.buttons import Button, view_of
+from blackjack.ui.previews import Preview
+from blackjack.ui.routing import Routes
+from blackjack.ui.words import say
+
+routes = Routes()
+
+
+async def ask_to_confirm(
+    ask: Ask, text: str, run: Callable[[], Awaitable[str]], for_moderators: bool = False, rows: int = 0
+) -> None:
+    token = ask.services.previews.add(Preview(ask.user_id, for_moderators, run, rows))
+    buttons = [Button("confirm", f"confirm:{token}", ButtonStyle.danger), Button("cancel", f"cancel:{token}")]
+    await ask.private(text, view=view_of(buttons))
+
+
+@routes.click("confirm")
+async def confirm(ask: Ask, token: str) -> None:
+    preview = ask.services.previews.get(token, ask.user_id)
+    if preview.for_moderators:
+        ask.require_moderator()
+    ask.services.previews.discard(token)
+    await ask.update(content=await preview.run(), view=None)
+
+
+@routes.click("cancel")
+async def cancel(ask: Ask, token: str) -> None:
+    ask.services.previews.get(token, ask.user_id)
+    ask.services.previews.discard(token)
+    await ask.update(content=say("confirm.cancelled"), view=None)

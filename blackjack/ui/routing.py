@@ -1,0 +1,215 @@
+"""Turns interactions into calls of handlers, and is the one place that turns a refusal into words."""
+
+import functools
+import inspect
+import logging
+import time
+from collections.abc import Awaitable, Callable, Coroutine, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+import discord
+from discord import ButtonStyle, app_commands
+
+from blackjack.play.refusals import Refusal, Why
+from blackjack.play.settings import SettingError
+from blackjack.ui.ask import Ask
+from blackjack.ui.buttons import Button, view_of
+from blackjack.ui.services import REQUEST_ERRORS, Services
+from blackjack.ui.words import allowed, catalogue, say
+from blackjack.worker.pool import WorkerError
+from storage.errors import UnavailableError
+
+log = logging.getLogger(__name__)
+
+Handler = Callable[..., Coroutine[Any, Any, None]]
+Suggest = Callable[[Ask, str], list[tuple[str, str]]]
+"""Gives the names and values to offer for what has been typed."""
+H = TypeVar("H", bound=Handler)
+
+MODERATOR_GROUP = "mod"
+_DEADLINE_SECONDS = 3
+_MAX_SUGGESTIONS = 25
+
+
+class _Command(NamedTuple):
+    handler: Handler
+    server_only: bool
+    choices: Mapping[str, Sequence[str]]
+    suggest: Mapping[str, Suggest]
+
+
+class Routes:
+    """The commands and buttons of one feature. Their descriptions come from words.toml."""
+
+    def __init__(self) -> None:
+        self.commands: dict[str, _Command] = {}
+        self.clicks: dict[str, Handler] = {}
+
+    def command(
+        self,
+        name: str,
+        server_only: bool = False,
+        choices: Mapping[str, Sequence[str]] | None = None,
+        **suggest: Suggest,
+    ) -> Callable[[H], H]:
+        def register(handler: H) -> H:
+            self.commands[name] = _Command(handler, server_only, choices or {}, suggest)
+            return handler
+
+        return register
+
+    def click(self, name: str) -> Callable[[H], H]:
+        """Handles the buttons and forms whose id is this name, then its arguments, all joined by colons."""
+
+        def register(handler: H) -> H:
+            self.clicks[name] = handler
+            return handler
+
+        return register
+
+
+class Router:
+    def __init__(self, services: Services, features: list[Routes]) -> None:
+        self._services = services
+        self._features = features
+        self._clicks = {name: handler for routes in features for name, handler in routes.clicks.items()}
+
+    def commands(self) -> Iterator[app_commands.Command[Any, ..., None] | app_commands.Group]:
+        groups: dict[str, app_commands.Group] = {}
+        for routes in self._features:
+            for path, spec in routes.commands.items():
+                command = self._command(path, spec)
+                if " " not in path:
+                    yield command
+                    continue
+                name = path.split()[0]
+                if name not in groups:
+                    groups[name] = _group(name)
+                groups[name].add_command(command)
+        yield from groups.values()
+
+    async def on_click(self, interaction: discord.Interaction) -> None:
+        name, *arguments = (interaction.custom_id or "").split(":")
+        handler = self._clicks.get(name, _old_button)
+        await self._serve(interaction, lambda ask: handler(ask, *arguments))
+
+    async def refuse(self, interaction: discord.Interaction, why: Why) -> None:
+        await self._serve(interaction, lambda ask: _refuse(ask, Refusal(why)))
+
+    def _command(self, path: str, spec: _Command) -> app_commands.Command[Any, ..., None]:
+        handler, server_only, choices, suggest = spec
+        for_moderators = path.startswith(f"{MODERATOR_GROUP} ")
+
+        async def run(options: dict[str, Any], ask: Ask) -> None:
+            if for_moderators:
+                ask.require_moderator()
+            elif server_only:
+                ask.require_server()
+            await handler(ask, **options)
+
+        # discord.py reads the options from the handler's signature, and skips its first parameter.
+        @functools.wraps(handler)
+        async def callback(interaction: discord.Interaction, **options: Any) -> None:
+            await self._serve(interaction, functools.partial(run, options))
+
+        prefix = f"command.{path.replace(' ', '.')}"
+        options = list(inspect.signature(handler).parameters)[1:]
+        about = {name: catalogue().get(f"{prefix}.{name}") or say(f"option.{name}") for name in options}
+        command: app_commands.Command[Any, ..., None] = app_commands.Command(
+            name=path.split()[-1],
+            description=say(f"{prefix}.about"),
+            callback=app_commands.describe(**about)(callback),
+        )
+        for option, values in choices.items():
+            listed = [
+                app_commands.Choice(name=say(f"choice.{option}.{value}"), value=str(value))
+                for value in values
+            ]
+            app_commands.choices(**{option: listed})(command)
+        for option, offer in suggest.items():
+            command.autocomplete(option)(self._autocomplete(offer, for_moderators))
+        return app_commands.guild_only(command) if server_only else command
+
+    def _autocomplete(self, offer: Suggest, for_moderators: bool) -> Any:
+        async def autocomplete(
+            interaction: discord.Interaction, typed: str
+        ) -> list[app_commands.Choice[str]]:
+            ask = Ask(interaction, self._services)
+            ask.close()
+            offers = offer(ask, typed) if ask.is_moderator or not for_moderators else []
+            return [
+                app_commands.Choice(name=name[:100], value=value) for name, value in offers[:_MAX_SUGGESTIONS]
+            ]
+
+        return autocomplete
+
+    async def _serve(
+        self, interaction: discord.Interaction, handle: Callable[[Ask], Awaitable[None]]
+    ) -> None:
+        services, started = self._services, time.perf_counter()
+        load = services.load
+        load.note(interaction.created_at.timestamp(), discord.utils.utcnow().timestamp())
+        if load.lateness > _DEADLINE_SECONDS:
+            # The player has already been told that it failed, so it must not happen after all.
+            return
+        ask = Ask(interaction, services)
+        load.in_flight += 1
+        try:
+            try:
+                if services.casino.house.stopping:
+                    raise Refusal(Why.RESTARTING)
+                await handle(ask)
+            except Exception as error:
+                if ask.answered and isinstance(error, REQUEST_ERRORS):
+                    raise
+                await _refuse(ask, _as_refusal(error))
+        except REQUEST_ERRORS as error:
+            services.note_failure("answering", error)
+        finally:
+            ask.close()
+            load.in_flight -= 1
+            services.on_answer(time.perf_counter() - started)
+
+
+def _group(name: str) -> app_commands.Group:
+    about = say(f"command.{name}.about")
+    if name != MODERATOR_GROUP:
+        return app_commands.Group(name=name, description=about)
+    rights = discord.Permissions(manage_guild=True)
+    return app_commands.Group(name=name, description=about, guild_only=True, default_permissions=rights)
+
+
+async def _old_button(ask: Ask, *_: str) -> None:
+    raise Refusal(Why.OLD_BUTTON)
+
+
+def _as_refusal(error: Exception) -> Refusal:
+    match error:
+        case Refusal():
+            return error
+        case UnavailableError():
+            return Refusal(Why.STORAGE_DOWN)
+        case WorkerError():
+            return Refusal(Why.WORKER_BUSY)
+        case SettingError(key=key, allowed=kind):
+            return (
+                Refusal(Why.BAD_SETTING, key=key, allowed=allowed(kind))
+                if kind
+                else Refusal(Why.NO_SETTING, key=key)
+            )
+    log.error("A command or button failed.", exc_info=error)
+    return Refusal(Why.BROKEN)
+
+
+async def _refuse(ask: Ask, refusal: Refusal) -> None:
+    data = refusal.data
+    if "table_key" in data:
+        table = ask.room.tables.get(data["table_key"])
+        data["channel_id"] = table.channel_id if table else ask.caller.channel_id
+    waits: dict[str, int] = data.get("waits", {})
+    lines = [ask.say(f"refused.{refusal.why}", **data)]
+    lines += [
+        say(f"wallet.{claim}_at" if at else f"wallet.{claim}_now", at=at) for claim, at in waits.items()
+    ]
+    claims = [Button(claim, claim, ButtonStyle.success) for claim, at in waits.items() if not at]
+    await ask.private(" ".join(lines), **({"view": view_of(claims)} if claims else {}))

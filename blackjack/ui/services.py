@@ -1,0 +1,80 @@
+"""What the commands and the publishers share."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import aiohttp
+import discord
+
+from blackjack.engine.rules import Rules
+from blackjack.play.casino import Casino
+from blackjack.play.refusals import Refusal, Why
+from blackjack.ui.cards import CardFaces
+from blackjack.ui.load import Load
+from blackjack.ui.previews import Previews
+
+log = logging.getLogger(__name__)
+
+REQUEST_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError)
+
+_MAX_EXPORTS = 2
+_CHANNEL_EDITS_PER_SECOND = 25
+"""Half of Discord's global limit, which all of a bot's processes share."""
+
+
+class Services:
+    def __init__(self, client: discord.Client, casino: Casino) -> None:
+        self.client = client
+        self.casino = casino
+        self.clock = casino.house.clock
+        self.faces = CardFaces()
+        self.load = Load()
+        self.previews = Previews(self.clock)
+        self.closed_channels: set[int] = set()
+        """Channels that refused a post, and are not tried again until a moderator names them again."""
+        self.strategy_charts: dict[Rules, bytes] = {}
+        self._exporting: set[int] = set()
+        self.on_answer: Callable[[float], None] = lambda seconds: None
+        self.on_request_error: Callable[[str], None] = lambda code: None
+        shards = casino.house.shards
+        self._slot_seconds = shards.count / len(shards.ids) / _CHANNEL_EDITS_PER_SECOND
+        self._next_slot = 0.0
+
+    @contextmanager
+    def exporting(self, owner_id: int) -> Iterator[None]:
+        """An export holds a connection and some megabytes, so few run at once, and one for each owner."""
+        if owner_id in self._exporting or len(self._exporting) >= _MAX_EXPORTS:
+            raise Refusal(Why.EXPORT_RUNNING)
+        self._exporting.add(owner_id)
+        try:
+            yield
+        finally:
+            self._exporting.remove(owner_id)
+
+    def reserve_channel_request(self) -> float:
+        """How long to wait before making one request with the bot's token."""
+        now = self.clock.now()
+        slot = max(self._next_slot, now)
+        self._next_slot = slot + self._slot_seconds
+        return slot - now
+
+    def note_failure(self, doing: str, error: Exception) -> None:
+        """Logs the code alone, since an error's text can hold a URL with a token in it."""
+        code = (
+            f"{error.status}/{error.code}"
+            if isinstance(error, discord.HTTPException)
+            else type(error).__name__
+        )
+        self.on_request_error(code)
+        log.warning("Discord failed while %s: %s", doing, code)
+
+    async def post(self, channel_id: int, embed: discord.Embed) -> None:
+        if not channel_id or channel_id in self.closed_channels:
+            return
+        try:
+            await self.client.get_partial_messageable(channel_id).send(embed=embed)
+        except REQUEST_ERRORS as error:
+            self.note_failure(f"posting in channel {channel_id}", error)
+            if isinstance(error, discord.HTTPException) and error.status in (401, 403, 404):
+                self.closed_channels.add(channel_id)

@@ -1,0 +1,60 @@
+"""What differs between SQLite and PostgreSQL: how to connect, begin, and keep a second process out."""
+
+from abc import ABC, abstractmethod
+from pathlib import Path
+
+from msgspec import Struct
+from sqlalchemy import Connection
+from sqlalchemy.ext.asyncio import AsyncEngine
+
+
+class Shards(Struct, frozen=True):
+    """The servers that a process serves. The default is all of them."""
+
+    count: int = 1
+    ids: tuple[int, ...] = (0,)
+
+    def of(self, server_id: int) -> int:
+        return (server_id >> 22) % self.count
+
+    def owns(self, server_id: int) -> bool:
+        return self.of(server_id) in self.ids
+
+    @property
+    def leads(self) -> bool:
+        """The process with shard 0 does the work that must be done only once."""
+        return 0 in self.ids
+
+
+class Backend(ABC):
+    location: str
+    """Where the database is, fit for a log."""
+    path: Path | None = None
+    writer: AsyncEngine
+    reader: AsyncEngine
+
+    @abstractmethod
+    def prepare(self, create: bool, claim: Shards | None) -> None:
+        """Run before the first connection."""
+
+    @abstractmethod
+    def admit(self, connection: Connection, claim: Shards | None) -> None:
+        """Run on each new writing connection."""
+
+    @abstractmethod
+    def begin_migration(self, connection: Connection) -> None:
+        """Keep other processes from migrating until this transaction ends."""
+
+    @abstractmethod
+    def begin_snapshot(self, connection: Connection) -> None:
+        """Make the reads that follow see one instant."""
+
+    @abstractmethod
+    def explain(self, error: BaseException) -> str | None:
+        """The fix for an error that makes the database unavailable, or None if one statement is at fault."""
+
+    def check_present(self) -> None:  # noqa: B027
+        """Raise UnavailableError if the database is known to be gone."""
+
+    def release(self) -> None:  # noqa: B027
+        """Give up a claim that outlives the connections."""

@@ -1,0 +1,190 @@
+"""An open database: one writing connection, a few reading ones, and errors that name their fix."""
+
+import asyncio
+import secrets
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+from pathlib import Path
+from typing import TypeVar
+
+from sqlalchemy import Connection, make_url, select
+from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
+from sqlalchemy.exc import TimeoutError as PoolTimeoutError
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from storage import backups, migrate, writes
+from storage.backend import Backend, Shards
+from storage.errors import InUseError, NoDataError, StorageError, UnavailableError
+from storage.postgres import Postgres
+from storage.schema import meta
+from storage.sqlite import Sqlite
+
+T = TypeVar("T")
+_CHECK_AT_START_BYTES = 200_000_000
+
+
+class UncertainCommitError(UnavailableError):
+    """The commit itself failed, so the database may hold the change after all."""
+
+
+def backend_for(url: str, folder: Path) -> Backend:
+    """A relative SQLite path starts from `folder`."""
+    with suppress(ArgumentError, ValueError):
+        parsed = make_url(url)
+        kind = parsed.get_backend_name()
+        if kind == "sqlite" and parsed.database and parsed.database != ":memory:":
+            return Sqlite((folder / Path(parsed.database).expanduser()).absolute())
+        if kind in ("postgresql", "postgres"):
+            return Postgres(parsed)
+    raise StorageError(
+        "`storage.url` must look like sqlite:///data/blackjack.db or postgresql://user:password@host/database."
+    )
+
+
+class Database:
+    def __init__(self, backend: Backend, claim: Shards | None) -> None:
+        self.backend = backend
+        self.is_new = False
+        self.secret = b""
+        self.lost_claim: InUseError | None = None
+        """Set for good if another process took these shards while the connection was down."""
+        self._claim = claim
+        self._connection: AsyncConnection | None = None
+        self._writing = asyncio.Lock()
+
+    @classmethod
+    async def open(cls, backend: Backend, claim: Shards | None, create: bool = True) -> "Database":
+        """With a claim, no other process may serve those shards, and an older database is migrated."""
+        database = cls(backend, claim)
+        try:
+            backend.prepare(create, claim)
+            await database._check_and_migrate(create)
+        except BaseException:
+            await database.aclose()
+            raise
+        return database
+
+    async def aclose(self) -> None:
+        await self._disconnect()
+        await self.backend.reader.dispose()
+        await self.backend.writer.dispose()
+        self.backend.release()
+
+    async def read(self, query: Callable[[Connection], T]) -> T:
+        self.backend.check_present()
+        with self._explained():
+            async with self.backend.reader.connect() as connection:
+                return await connection.run_sync(query)
+
+    @asynccontextmanager
+    async def snapshot(self) -> AsyncIterator[AsyncConnection]:
+        with self._explained():
+            async with self.backend.reader.connect() as connection:
+                await connection.run_sync(self.backend.begin_snapshot)
+                yield connection
+
+    async def write(self, change: Callable[[Connection], T]) -> T:
+        async with self.transaction() as connection:
+            return await connection.run_sync(change)
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[AsyncConnection]:
+        async with self._writing:
+            self.backend.check_present()
+            try:
+                with self._explained():
+                    connection = self._connection or await self._connect()
+                    await connection.begin()
+                    yield connection
+                with self._explained(UncertainCommitError):
+                    await connection.commit()
+            except BaseException:
+                await self._roll_back()
+                raise
+
+    async def recall(self, key: str) -> str | None:
+        value: str | None = await self.read(lambda c: c.scalar(select(meta.c.value).where(meta.c.key == key)))
+        return value
+
+    async def remember(self, key: str, value: str) -> None:
+        await self.write(lambda connection: writes.META.run(connection, [(key, value)]))
+
+    async def ping(self) -> None:
+        """Prove that a write could go through, claiming the shards again if the connection was lost."""
+        await self.write(lambda connection: connection.scalar(select(1)))
+
+    async def check_integrity(self) -> None:
+        if self.backend.path:
+            verdict = await self.read(lambda c: c.exec_driver_sql("PRAGMA quick_check(1)").scalar())
+            if verdict != "ok":
+                raise StorageError(
+                    f"{self.backend.location} is damaged. Restore a backup: `blackjack-bot restore FILE`."
+                )
+
+    async def _check_and_migrate(self, create: bool) -> None:
+        location, path = self.backend.location, self.backend.path
+        state = await self.read(lambda connection: migrate.inspect(connection, location))
+        self.is_new = state is migrate.State.EMPTY
+        if self.is_new and not create:
+            raise NoDataError(f"{location} holds no data of this bot. Check `storage.url`.")
+        if self._claim:
+            if path and path.stat().st_size < _CHECK_AT_START_BYTES:
+                await self.check_integrity()
+            if path and state is migrate.State.OLDER:
+                await backups.rotate(path, "before-upgrade", keep=3)
+            await self.write(self._migrate)
+        elif state is migrate.State.OLDER:
+            raise StorageError(f"{location} is from an older release. Start the bot once to upgrade it.")
+        self.secret = bytes.fromhex(await self.recall("secret") or "")
+
+    def _migrate(self, connection: Connection) -> None:
+        self.backend.begin_migration(connection)
+        if migrate.inspect(connection, self.backend.location) is not migrate.State.CURRENT:
+            migrate.upgrade(connection)
+        writes.NEW_META.run(connection, [("secret", secrets.token_hex(32))])
+
+    async def _connect(self) -> AsyncConnection:
+        if self.lost_claim:
+            raise UnavailableError(str(self.lost_claim))
+        connection = await self.backend.writer.connect()
+        try:
+            await connection.run_sync(self.backend.admit, self._claim)
+        except BaseException as error:
+            await connection.invalidate()
+            await connection.close()
+            if isinstance(error, InUseError) and self.secret:
+                self.lost_claim = error
+                raise UnavailableError(str(error)) from None
+            raise
+        self._connection = connection
+        return connection
+
+    async def _roll_back(self) -> None:
+        if connection := self._connection:
+            # SQLAlchemy would reconnect an invalidated connection by itself, without the claim.
+            with suppress(SQLAlchemyError, OSError):
+                active = (transaction := connection.get_transaction()) and transaction.is_active
+                await connection.rollback()
+                if active and not connection.invalidated:
+                    return
+            await self._disconnect()
+
+    async def _disconnect(self) -> None:
+        connection, self._connection = self._connection, None
+        if connection:
+            with suppress(SQLAlchemyError, OSError):
+                await connection.invalidate()
+                await connection.close()
+
+    @contextmanager
+    def _explained(self, kind: type[UnavailableError] = UnavailableError) -> Iterator[None]:
+        try:
+            yield
+        except PoolTimeoutError:
+            raise kind(f"{self.backend.location} is too busy to answer.") from None
+        except Exception as error:
+            cause = error.orig if isinstance(error, DBAPIError) and error.orig else error
+            if fix := self.backend.explain(cause):
+                detail = str(cause).rsplit(">: ", 1)[-1].split("\n")[0] or "no answer"
+                raise kind(f"Cannot use {self.backend.location} ({detail}). {fix}") from error
+            raise

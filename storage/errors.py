@@ -1,0 +1,25 @@
+"""What can go wrong in storage. Each message is one sentence for the host, and holds no password."""
+
+
+class StorageError(Exception):
+    pass
+
+
+class UnavailableError(StorageError):
+    """The database cannot be used just now. The change that met this was not stored."""
+
+
+class NoDataError(StorageError):
+    """The bot has never started on this database."""
+
+
+class InUseError(StorageError):
+    """Another process serves these servers."""
+
+
+class DuplicateError(StorageError):
+    """A change with this key is already stored, so the retry changed nothing."""
+
+
+class LedgerError(StorageError):
+    """A change would break the books: a bug in its caller."""

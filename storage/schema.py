@@ -1,0 +1,159 @@
+"""The tables. Amounts are integer hundredths and times are Unix seconds. A change here needs a migration.
+
+The columns of a table that has a row class in `rows` stand in the order of that class's fields.
+"""
+
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    CheckConstraint,
+    Column,
+    Index,
+    LargeBinary,
+    MetaData,
+    PrimaryKeyConstraint,
+    Table,
+    Text,
+    text,
+)
+from sqlalchemy.types import TypeEngine
+
+metadata = MetaData()
+
+
+def _columns(kind: type[TypeEngine[Any]], names: str, nullable: bool = False) -> list[Column[Any]]:
+    return [Column(name, kind, nullable=nullable, autoincrement=False) for name in names.split()]
+
+
+def _ints(names: str, nullable: bool = False) -> list[Column[Any]]:
+    return _columns(BigInteger, names, nullable)
+
+
+def _index_where(name: str, condition: str, *columns: Any) -> Index:
+    return Index(name, *columns, sqlite_where=text(condition), postgresql_where=text(condition))
+
+
+meta = Table("meta", metadata, *_columns(Text, "key value"), PrimaryKeyConstraint("key"))
+
+servers = Table(
+    "servers",
+    metadata,
+    *_ints("server_id season rounds actions job job_cursor batch"),
+    PrimaryKeyConstraint("server_id"),
+)
+
+settings = Table(
+    "settings", metadata, *_ints("server_id"), *_columns(Text, "overrides"), PrimaryKeyConstraint("server_id")
+)
+
+seasons = Table(
+    "seasons",
+    metadata,
+    *_ints("server_id season started_at ends_at"),
+    *_columns(Boolean, "undone announce"),
+    PrimaryKeyConstraint("server_id", "season"),
+)
+
+_LIMITS = "break_until daily_at rescue_at gift_day given received"
+
+accounts = Table(
+    "accounts",
+    metadata,
+    *_ints("user_id server_id season"),
+    *_columns(Boolean, "banned"),
+    *_ints(_LIMITS),
+    *_columns(Text, "name"),
+    *_ints("balance held"),
+    *_columns(Text, "table_key", nullable=True),
+    *_ints("entries rescued reserved last_bet daily_streak"),
+    *_ints("hands wins pushes naturals net streak decisions best_moves expected"),
+    PrimaryKeyConstraint("user_id", "server_id"),
+    CheckConstraint("balance >= 0 AND held >= 0", name="accounts_not_negative"),
+    _index_where("accounts_staked", "table_key IS NOT NULL", "server_id", "table_key"),
+    sqlite_with_rowid=False,
+)
+
+tombstones = Table(
+    "tombstones",
+    metadata,
+    *_ints("digest server_id season"),
+    *_columns(Boolean, "banned"),
+    *_ints(_LIMITS),
+    PrimaryKeyConstraint("digest", "server_id"),
+    sqlite_with_rowid=False,
+)
+
+entries = Table(
+    "entries",
+    metadata,
+    *_ints("user_id server_id sequence at"),
+    *_columns(Text, "reason key"),
+    *_ints("amount held balance"),
+    *_ints("round", nullable=True),
+    PrimaryKeyConstraint("user_id", "server_id", "sequence"),
+    Index("entries_key", "user_id", "server_id", "key", unique=True),
+    sqlite_with_rowid=False,
+)
+
+_BOARD = ("server_id", "span", "period")
+
+standings = Table(
+    "standings",
+    metadata,
+    *_ints("user_id server_id span period season credits"),
+    *_ints("net", nullable=True),
+    *_ints("biggest streak"),
+    PrimaryKeyConstraint("user_id", "server_id", "span"),
+    Index("standings_credits", *_BOARD, "season", "credits", "user_id"),
+    _index_where("standings_net", "net IS NOT NULL", *_BOARD, "net", "user_id"),
+    _index_where("standings_biggest", "biggest > 0", *_BOARD, "biggest", "user_id"),
+    _index_where("standings_streak", "streak > 0", *_BOARD, "streak", "user_id"),
+    sqlite_with_rowid=False,
+)
+
+tables = Table(
+    "tables",
+    metadata,
+    *_ints("server_id"),
+    *_columns(Text, "key"),
+    *_ints("channel_id active_at"),
+    *_columns(LargeBinary, "state"),
+    PrimaryKeyConstraint("server_id", "key"),
+    Index("tables_active", "active_at"),
+)
+
+rounds = Table(
+    "rounds",
+    metadata,
+    *_ints("server_id number at"),
+    *_columns(Text, "players"),
+    *_columns(LargeBinary, "record"),
+    PrimaryKeyConstraint("server_id", "number"),
+    Index("rounds_at", "at"),
+)
+
+actions = Table(
+    "actions",
+    metadata,
+    *_ints("server_id number at season"),
+    *_columns(Text, "kind"),
+    *_ints("moderator_id"),
+    *_columns(Text, "moderator_name"),
+    *_ints("target_id"),
+    *_columns(Text, "target_name reason subject"),
+    *_ints("before after", nullable=True),
+    *_columns(Text, "old new", nullable=True),
+    *_ints("undoes undone_by"),
+    PrimaryKeyConstraint("server_id", "number"),
+)
+
+imports = Table(
+    "imports",
+    metadata,
+    *_ints("server_id action user_id balance"),
+    *_columns(Text, "name"),
+    PrimaryKeyConstraint("server_id", "action", "user_id"),
+    sqlite_with_rowid=False,
+)
