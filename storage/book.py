@@ -221,15 +221,13 @@ class Book:
         self.rows[writes.STANDING].append((*where, account.balance + account.held, net, biggest, streak))
 
     def _open(self, user_id: int) -> Account:
-        account = Account(user_id, self.server.server_id, self.server.season)
-        opening = self.terms.starting_balance
+        """A deleted account opens again empty, in the season that it left."""
         if remains := self._page.tombstones.get(user_id):
             account = Account(user_id, *remains[1:])
-            if account.season >= self.server.season:
-                opening = 0
-            account.season = self.server.season
             self.statements.append(erasure.of_tombstone(account.server_id, remains[0]))
-        self.post(account, OPENING, OPENING, opening)
+        else:
+            account = Account(user_id, self.server.server_id, self.server.season)
+        self.post(account, OPENING, OPENING, 0 if remains else self.terms.starting_balance)
         self._results.setdefault(user_id, (None, 0))
         return account
 

@@ -143,14 +143,14 @@ class Ledger:
 
     async def _went_through(self, server_id: int, mark: int) -> bool:
         """Wait for the database to say what became of a commit. Later changes are refused meanwhile."""
-        self._in_doubt = True
-        self._refuse(self._take_waiting(), "The database is not answering.")
         stored = select(servers.c.batch).where(servers.c.server_id == server_id)
         try:
             while True:
                 try:
                     return await self._database.write(lambda c: bool(c.scalar(stored) == mark))
                 except UnavailableError:
+                    self._in_doubt = True
+                    self._refuse(self._take_waiting(), "The database is not answering.")
                     await asyncio.sleep(0.5)
         finally:
             self._in_doubt = False
@@ -225,8 +225,6 @@ class Ledger:
                 page.accounts[account.user_id] = account
                 if account.season < page.server.season:
                     behind.add(account.server_id)
-        for server_id, season in _fetch(connection, _SEASONS, list(behind)):
-            pages[server_id].seasons.append(season)
 
         unknown = {
             digest(secret, server_id, user_id): user_id
@@ -236,6 +234,9 @@ class Ledger:
         }
         for row in _fetch(connection, _TOMBSTONES, list(unknown)):
             pages[row.server_id].tombstones[unknown[row.digest]] = tuple(row)
+            behind.add(row.server_id)
+        for server_id, season in _fetch(connection, _SEASONS, list(behind)):
+            pages[server_id].seasons.append(season)
         return pages
 
 

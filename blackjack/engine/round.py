@@ -36,9 +36,11 @@ class Deal(Struct, frozen=True):
 
 
 class Round:
+    __slots__ = ("dealer", "insuring", "over", "rules", "seats", "shoe")
+
     def __init__(self, deal: Deal) -> None:
         self.rules = deal.rules
-        self.shoe = Shoe(deal.rules.decks, deal.cards, deal.seed, deal.public)
+        self.shoe = Shoe(deal.rules.decks, deal.cards, deal.seed, deal.public, deal.cards)
         self.over = False
         draw = self.shoe.draw
         first_cards = [draw() for _ in deal.bets]
@@ -58,9 +60,9 @@ class Round:
 
     def fork(self) -> "Round":
         """A copy to move on, so that this one still holds if the move cannot be stored."""
-        twin = copy(self)
-        twin.shoe = copy(self.shoe)
-        twin.seats = self.seats.copy()
+        twin = object.__new__(Round)
+        twin.rules, twin.dealer, twin.over, twin.insuring = self.rules, self.dealer, self.over, self.insuring
+        twin.shoe, twin.seats = copy(self.shoe), self.seats.copy()
         return twin
 
     def awaits(self, index: int) -> bool:

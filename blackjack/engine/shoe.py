@@ -7,6 +7,8 @@ import hashlib
 import hmac
 from functools import cache
 
+from msgspec import Struct
+
 from blackjack.engine.cards import DECK, Card
 
 SEED_BYTES = 32
@@ -22,18 +24,15 @@ def commitment(seed: bytes) -> str:
     return hashlib.sha256(seed).hexdigest()
 
 
-class Shoe:
-    __slots__ = ("_block", "_decks", "_public", "_seed", "_start", "_words_used", "cards", "refills")
-
-    def __init__(self, decks: int, cards: bytes, seed: bytes, public: str) -> None:
-        self.cards = cards
-        self.refills = 0
-        self._decks = decks
-        self._start = cards
-        self._seed = seed
-        self._public = public
-        self._block = b""
-        self._words_used = 0
+class Shoe(Struct):
+    decks: int
+    start: bytes
+    seed: bytes
+    public: str
+    cards: bytes
+    refills: int = 0
+    _block: bytes = b""
+    _words_used: int = 0
 
     def draw(self) -> Card:
         cards = self.cards or self._refill()
@@ -43,14 +42,14 @@ class Shoe:
 
     def remainder(self) -> bytes | None:
         """What a lasting shoe starts the next round with, or None when it is due for a shuffle."""
-        if self.refills or len(self.cards) * 4 < self._decks * len(DECK):
+        if self.refills or len(self.cards) * 4 < self.decks * len(DECK):
             return None
         return self.cards
 
     def _refill(self) -> bytes:
         self.refills += 1
         if self.refills == 1:
-            discards = bytes(card for card in DECK for _ in range(self._decks - self._start.count(card)))
+            discards = bytes(card for card in DECK for _ in range(self.decks - self.start.count(card)))
             if discards:
                 return discards
         return full_shoe(1)
@@ -61,7 +60,7 @@ class Shoe:
         while True:
             block, word = divmod(self._words_used, 16)
             if word == 0:
-                self._block = hmac.digest(self._seed, f"{self._public}:{block}".encode(), "sha256")
+                self._block = hmac.digest(self.seed, f"{self.public}:{block}".encode(), "sha256")
             self._words_used += 1
             value = self._block[2 * word] << 8 | self._block[2 * word + 1]
             if value < limit:

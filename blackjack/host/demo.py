@@ -2,6 +2,7 @@
 
 import asyncio
 import contextvars
+import logging
 import webbrowser
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
@@ -48,7 +49,8 @@ class _RealTimeClock(Clock):
 
 
 async def demo(config: Config, port: int | None, no_browser: bool) -> None:
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    # simcord probes discord.py with a client of its own, whose warnings would only confuse.
+    logging.getLogger("discord").setLevel(logging.ERROR)
     stop, clock = stop_on_signals(), _RealTimeClock()
     own = Config(config.folder, storage=StorageConfig("sqlite:///data/demo.db", 0), defaults=config.defaults)
     async with open_bot(own, clock) as bot, _simulated(bot, clock, port) as (env, preview):
@@ -127,8 +129,14 @@ async def _keep_current(env: "Env", preview: "Preview", clock: Clock) -> None:
     while True:
         await asyncio.sleep(_REFRESH_SECONDS)
         _catch_up(env, clock)
-        requests = len(env.http_requests)
-        if requests != shown:
-            with suppress(BusyError):
+        preview.capture_time = env.now()
+        unseen = env.http_requests[shown:]
+        # A page shows the answer to its own action by itself, and loses a click made just after a refresh.
+        # One of the pages is simcord's own.
+        only_answers = len(preview._pages) <= 2 and all(
+            request.path.endswith("/callback") for request in unseen
+        )
+        with suppress(BusyError):
+            if unseen and not only_answers:
                 await preview.refresh()
-                shown = requests
+            shown += len(unseen)

@@ -3,8 +3,6 @@
 import sys
 import tempfile
 
-import discord
-
 from blackjack.config import Config, SetupError
 from blackjack.host import login
 from blackjack.ui.client import invite_link
@@ -13,7 +11,6 @@ from storage.errors import NoDataError, StorageError
 
 
 async def doctor(config: Config) -> None:
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     print("ok       config")
     problems = 0
     for name, check in (("database", _check_database), ("token", _check_token)):

@@ -7,13 +7,11 @@ import signal
 import sys
 from contextlib import suppress
 
-import discord
-
 from blackjack.app import open_bot, wind_down
 from blackjack.config import Config, SetupError
 from blackjack.host import first_run, login
 from blackjack.play.clock import Clock
-from blackjack.ui.client import Bot
+from blackjack.ui.client import Bot, invite_link
 from storage.errors import UnavailableError
 
 log = logging.getLogger(__name__)
@@ -22,7 +20,6 @@ _WATCH_SECONDS = 2
 
 
 def run(config: Config) -> None:
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     token = config.token()
     if not token:
         if not (sys.stdin and sys.stdin.isatty()):
@@ -49,7 +46,7 @@ async def _serve(config: Config, token: str) -> None:
     async with open_bot(config, Clock()) as bot:
         # What exists by now lives as long as the process, so the collector need not walk it again and again.
         gc.freeze()
-        gc.set_threshold(20_000, 10, 20)
+        gc.set_threshold(50_000, 2, 2)
         tasks = [asyncio.create_task(work) for work in (_connect(bot, token), _watch_claim(bot), stop.wait())]
         done, pending = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         await wind_down(bot)
@@ -79,6 +76,7 @@ async def _connect(bot: Bot, token: str) -> None:
 
     with login.explained():
         await asyncio.wait_for(bot.login(token), 60)
+        log.info("Invite the bot to a server: %s", invite_link(bot.application_id or 0))
         house.clock.spawn(note_success())
         await bot.connect()
 

@@ -148,6 +148,7 @@ class Dealer:
         bets = tuple([player.bet for player in playing])
         deal = Deal(rules, bets, state.seed, public, state.shoe if lasts else None)
         self.book.server.rounds += 1
+        state.rounds += 1
         in_order = self.settings.table.turns == "in_order"
         state.record = Record(self.book.server.rounds, int(self.book.now), self.table.kind, in_order, deal)
         state.seated = tuple([Seated(player.user_id, player.name) for player in playing])

@@ -1,6 +1,7 @@
 """Users' text as it is stored: one line, with nothing that could reorder or break the text around it."""
 
 import re
+from functools import lru_cache
 
 MAX_NAME_LENGTH = 32
 
@@ -11,5 +12,6 @@ def clean_text(text: str) -> str:
     return " ".join(_UNSAFE.sub(" ", text).split())
 
 
+@lru_cache(maxsize=4096)
 def clean_name(name: str) -> str:
     return clean_text(name)[:MAX_NAME_LENGTH]

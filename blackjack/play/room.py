@@ -5,6 +5,7 @@ import json
 import logging
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from blackjack.engine.hands import Move
@@ -26,6 +27,8 @@ T = TypeVar("T")
 
 DIRECT_MESSAGES = 0
 """The server id under which direct messages keep their wallets."""
+
+_KEY = attrgetter("key")
 
 
 class Room:
@@ -120,7 +123,7 @@ class Room:
             return result, dealers
 
         try:
-            for table in sorted(tables, key=lambda table: table.key):
+            for table in sorted(tables, key=_KEY):
                 await table.lock.acquire()
                 locked.append(table)
             if check:

@@ -108,6 +108,7 @@ class TableState(Struct):
     id: str = field(default_factory=lambda: secrets.token_hex(6))
     """With `version`, makes the keys of this table's ledger entries."""
     version: int = 0
+    rounds: int = 0
     message_id: int = 0
     seed: bytes = field(default_factory=new_seed)
     """Of the next round."""

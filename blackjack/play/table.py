@@ -79,6 +79,10 @@ class Table:
         """When each awaited seat stands."""
         self.deal_at: float | None = None
         self.idle_at: float | None = None
+        self.phase = Phase.BETTING
+        self.between_rounds = True
+        self.frame = ""
+        """Names the moment that a move button belongs to. Where several can act, it lasts the whole phase."""
         self._cleared = False
         self._reveals: dict[int, list[Seat]] = {}
         self._reveal_at: dict[int, float] = {}
@@ -89,21 +93,6 @@ class Table:
         self._timer_at = 0.0
         self._acting = False
         self._refresh()
-
-    @property
-    def phase(self) -> Phase:
-        played = self.round
-        if played is None or self._cleared:
-            return Phase.BETTING
-        if played.insuring:
-            return Phase.INSURANCE
-        if not played.over or self._reveals:
-            return Phase.PLAYING
-        return Phase.DEALER if self.dealer_shown < len(played.dealer) else Phase.RESULTS
-
-    @property
-    def between_rounds(self) -> bool:
-        return self.phase in (Phase.BETTING, Phase.RESULTS)
 
     @property
     def must_resume(self) -> bool:
@@ -130,10 +119,9 @@ class Table:
             del seats[1:]
         return [index for index in seats if index not in self._reveals]
 
-    def frame(self) -> str:
-        """Names the moment that a move button belongs to. Where several can act, it lasts the whole phase."""
+    def _frame(self) -> str:
         played, record = self.round, self.state.record
-        if played is None or record is None:
+        if played is None or record is None or self.between_rounds:
             return ""
         if len(played.seats) > 1 and (played.insuring or not record.in_order):
             return str(record.number)
@@ -148,7 +136,7 @@ class Table:
         played = self.round
         assert played
         insures = move in (Move.INSURE, Move.DECLINE)
-        if frame is not None and (played.over or frame != self.frame() or insures > played.insuring):
+        if frame is not None and (played.over or frame != self.frame or insures > played.insuring):
             raise Refusal(Why.STALE)
         if self.between_rounds:
             raise Refusal(Why.NO_HAND)
@@ -235,9 +223,13 @@ class Table:
 
     def _refresh(self) -> None:
         now, pace = self.venue.clock.now(), self.venue.settings.table
+        self.phase = self._phase()
         if self.round and self.phase is Phase.DEALER and self._dealer_card_at is None:
             self.dealer_shown = 2 if pace.deal_delay_seconds else len(self.round.dealer)
             self._dealer_card_at = now + pace.deal_delay_seconds
+            self.phase = self._phase()
+        between = self.between_rounds = self.phase in (Phase.BETTING, Phase.RESULTS)
+        self.frame = self._frame()
         if self.phase is not Phase.DEALER:
             self._dealer_card_at = None
 
@@ -251,12 +243,21 @@ class Table:
         if self._remind_at:
             self._remind_at = {index: at for index, at in self._remind_at.items() if index in self.deadlines}
 
-        between = self.between_rounds
         betting = self._betting_seconds() if between and not solo else None
         self.deal_at = None if betting is None else self.deal_at or now + betting
         idle = IDLE_SHARED_SECONDS if self.state.open and not solo else IDLE_IN_MEMORY_SECONDS
         self.idle_at = (self.idle_at or now + idle) if between and betting is None else None
         self._arm()
+
+    def _phase(self) -> Phase:
+        played = self.round
+        if played is None or self._cleared:
+            return Phase.BETTING
+        if played.insuring:
+            return Phase.INSURANCE
+        if not played.over or self._reveals:
+            return Phase.PLAYING
+        return Phase.DEALER if self.dealer_shown < len(played.dealer) else Phase.RESULTS
 
     def _betting_seconds(self) -> float | None:
         state, pace = self.state, self.venue.settings.table

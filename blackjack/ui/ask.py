@@ -20,6 +20,10 @@ _ALREADY_ACKNOWLEDGED = 40060
 Edit = Callable[..., Awaitable[object]]
 
 
+def created_at(snowflake: int) -> float:
+    return ((snowflake >> 22) + discord.utils.DISCORD_EPOCH) / 1000
+
+
 def caller_of(user: discord.User | discord.Member) -> Caller:
     if user.bot:
         raise Refusal(Why.IS_BOT)
@@ -40,10 +44,12 @@ class Ask:
         self.caller = Caller(
             user.id, clean_name(user.display_name), interaction.channel_id or 0, interaction.id
         )
+        self.arrived_at = created_at(interaction.id)
+        """By Discord's clock."""
         self.answered = False
         self._deferring: asyncio.Task[bool] | None = None
         seconds = max(DEFER_AFTER_SECONDS - services.load.lateness, 0.5)
-        self._timer = asyncio.get_running_loop().call_later(seconds, self._start_deferring)
+        services.deadlines.watch(interaction.id, seconds, self._start_deferring)
 
     @property
     def public_message(self) -> discord.Message | None:
@@ -146,10 +152,12 @@ class Ask:
             await self.private(content if number == 1 else None, file=file)
 
     def close(self) -> None:
-        self._timer.cancel()
+        self.services.deadlines.forget(self.interaction.id)
+        # An interaction is in a reference cycle, and a table keeps it for its token. This frees most of it now.
+        self.interaction.message = None
 
     async def _already_acknowledged(self) -> bool:
-        self._timer.cancel()
+        self.services.deadlines.forget(self.interaction.id)
         answered, self.answered = self.answered, True
         return await self._deferring if self._deferring else answered and self.interaction.response.is_done()
 

@@ -1,7 +1,7 @@
 """The buttons under each message. An id is a handler's name and its arguments, so no view is ever kept."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import discord
 from discord import ButtonStyle
@@ -9,13 +9,8 @@ from discord import ButtonStyle
 from blackjack.engine.hands import Move
 from blackjack.play.state import Kind, Stage
 from blackjack.play.table import Phase, Table
+from blackjack.play.tournament import MIN_ENTRANTS
 from blackjack.ui.words import say
-
-_MOVE_STYLES = {
-    Move.HIT: ButtonStyle.primary,
-    Move.STAND: ButtonStyle.success,
-    Move.INSURE: ButtonStyle.primary,
-}
 
 
 class Button(NamedTuple):
@@ -24,6 +19,37 @@ class Button(NamedTuple):
     style: ButtonStyle = ButtonStyle.secondary
     enabled: bool = True
     row: int = 0
+
+
+def _move(move: Move, style: ButtonStyle = ButtonStyle.secondary, row: int = 0) -> Button:
+    return Button(move, "move:{key}:{frame}:" + move, style, False, row)
+
+
+# A bet's id is the same through a round and its results, so a click in flight still counts.
+_BET = "bet:{key}:{round}"
+_DEAL_ME_IN = Button("deal_me_in", _BET, ButtonStyle.success)
+_TABLE_BUTTONS = {
+    button.word: button
+    for button in (
+        _move(Move.HIT, ButtonStyle.primary),
+        _move(Move.STAND, ButtonStyle.success),
+        _move(Move.DOUBLE),
+        _move(Move.SPLIT),
+        _move(Move.SURRENDER, row=1),
+        _move(Move.INSURE, ButtonStyle.primary),
+        _move(Move.DECLINE),
+        Button("hint", "hint:{key}", enabled=False, row=1),
+        Button("join_next", _BET, row=1),
+        Button("bet_down", "step:{key}:down"),
+        Button("bet_up", "step:{key}:up"),
+        Button("change_bet", "form:{key}"),
+        Button("leave", "leave:{key}"),
+        Button("deal", _BET, ButtonStyle.success),
+        _DEAL_ME_IN,
+        Button("join", "enter:{key}:{id}", ButtonStyle.success),
+        Button("start", "start:{key}", ButtonStyle.primary, enabled=False),
+    )
+}
 
 
 def view_of(buttons: Iterable[Button]) -> discord.ui.View:
@@ -45,43 +71,58 @@ def pager(prefix: str, page: int, has_more: bool) -> discord.ui.View:
     return view_of([previous, Button("next", f"{prefix}:{page + 1}", enabled=has_more)])
 
 
-def bet_button(table: Table, word: str, style: ButtonStyle = ButtonStyle.success, row: int = 0) -> Button:
-    """Its id is the same through a round and its results, so a click in flight still counts."""
-    return Button(word, f"bet:{table.key}:{table.state.round_number}", style, row=row)
+def deal_me_in(table: Table) -> discord.ui.View:
+    return view_of([_DEAL_ME_IN._replace(id=_DEAL_ME_IN.id.format_map(_id_parts(table)))])
 
 
-def table_buttons(table: Table) -> list[Button]:
-    key, state = table.key, table.state
-    if not table.between_rounds:
-        return _move_buttons(table)
+class TableViews:
+    """Gives one table its few views again with new ids, as building them anew takes a fifth of a round's CPU."""
+
+    def __init__(self) -> None:
+        self._views: dict[str, tuple[discord.ui.View, list[tuple[Any, Button]]]] = {}
+
+    def of(self, table: Table) -> discord.ui.View:
+        layout = _layout(table)
+        if layout not in self._views:
+            buttons = [_TABLE_BUTTONS[word] for word in layout.split()]
+            view = view_of(buttons)
+            self._views[layout] = view, list(zip(view.children, buttons, strict=True))
+        view, items = self._views[layout]
+        parts, usable = _id_parts(table), _usable(table)
+        for item, button in items:
+            item.custom_id = button.id.format_map(parts)
+            item.disabled = not (button.enabled or button.word in usable)
+        return view
+
+
+def _id_parts(table: Table) -> dict[str, object]:
+    return {"key": table.key, "frame": table.frame, "round": table.state.round_number, "id": table.state.id}
+
+
+def _layout(table: Table) -> str:
+    """The words of the buttons. They keep their places through a round."""
+    phase, kind, state = table.phase, table.kind, table.state
+    if phase is Phase.INSURANCE:
+        return "insure decline"
+    if table.round and phase in (Phase.PLAYING, Phase.DEALER):
+        hints = kind is not Kind.TOURNAMENT and table.venue.settings.table.hints
+        extras = (
+            " surrender" * table.round.rules.surrender
+            + " hint" * hints
+            + " join_next" * (kind is Kind.SHARED)
+        )
+        return f"hit stand double split{extras}"
     if not state.open:
-        return []
-    change, leave = Button("change_bet", f"form:{key}"), Button("leave", f"leave:{key}")
-    if table.kind is Kind.SOLO:
-        steps = [Button("bet_down", f"step:{key}:down"), Button("bet_up", f"step:{key}:up")]
-        return [*steps, change, bet_button(table, "deal")]
-    if state.tournament and state.tournament.stage is Stage.LOBBY:
-        start = Button("start", f"start:{key}", ButtonStyle.primary, len(state.players) > 1)
-        return [Button("join", f"enter:{key}:{state.id}", ButtonStyle.success), leave, start]
-    return [change, leave, bet_button(table, "deal_me_in")]
+        return ""
+    if kind is Kind.SOLO:
+        return "bet_down bet_up change_bet deal"
+    lobby = state.tournament and state.tournament.stage is Stage.LOBBY
+    return "join leave start" if lobby else "change_bet leave deal_me_in"
 
 
-def _move_buttons(table: Table) -> list[Button]:
+def _usable(table: Table) -> list[str]:
+    """A button is on if any seat may use it."""
     played = table.round
-    assert played
-    legal = {move for index in table.deadlines for move in played.legal(index)}
-    prefix = f"move:{table.key}:{table.frame()}:"
-
-    def button(move: Move, row: int = 0) -> Button:
-        return Button(move, prefix + move, _MOVE_STYLES.get(move, ButtonStyle.secondary), move in legal, row)
-
-    if table.phase is Phase.INSURANCE:
-        return [button(Move.INSURE), button(Move.DECLINE)]
-    buttons = [button(Move.HIT), button(Move.STAND), button(Move.DOUBLE), button(Move.SPLIT)]
-    if played.rules.surrender:
-        buttons.append(button(Move.SURRENDER, row=1))
-    if table.kind is not Kind.TOURNAMENT and table.venue.settings.table.hints:
-        buttons.append(Button("hint", f"hint:{table.key}", enabled=bool(legal), row=1))
-    if table.kind is Kind.SHARED:
-        buttons.append(bet_button(table, "join_next", ButtonStyle.secondary, row=1))
-    return buttons
+    if played and table.deadlines:
+        return ["hint", *[move for index in table.deadlines for move in played.legal(index)]]
+    return ["start"] if len(table.state.players) >= MIN_ENTRANTS else []

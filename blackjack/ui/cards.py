@@ -13,11 +13,12 @@ BACK = len(NAMES)
 
 _EMOJI_NAMES = (*NAMES, "back")
 _SYMBOLS = str.maketrans({"T": "10", "S": "♠", "H": "♥", "D": "♦", "C": "♣"})
-_TEXT = (*(name.translate(_SYMBOLS) for name in NAMES), "??")
+_NOT_AS_EMOJI = "\ufe0e"
+_TEXT = (*(name.translate(_SYMBOLS) + _NOT_AS_EMOJI for name in NAMES), "??")
 
 
 def as_text(cards: Iterable[Card]) -> str:
-    """In a code span, where Discord does not turn suits into emoji that vanish on a dark theme."""
+    """Marked as text and in a code span, since the black suits' emoji vanish on a dark theme."""
     return f"`{' '.join([_TEXT[card] for card in cards])}`"
 
 

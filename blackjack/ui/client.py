@@ -26,6 +26,9 @@ SYNCED_COMMANDS = "synced_commands"
 _CLICKS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 _RETRY_SECONDS = 60
 
+# The bot has no use for voice, so its missing libraries are no news.
+discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+
 
 def invite_link(application_id: int) -> str:
     """Answers need no permission. These are for the log channel, and for edits once a token has expired."""
@@ -59,7 +62,6 @@ class Bot(discord.AutoShardedClient):
 
     async def setup_hook(self) -> None:
         house = self.casino.house
-        log.info("Invite the bot to a server: %s", invite_link(self.application_id or 0))
         if house.shards.leads:
             house.clock.spawn(self._keep_trying(self._sync_commands, "registering the commands"))
         load_faces = functools.partial(

@@ -24,11 +24,12 @@ def fit(describe: Callable[[hands.ShowCards, bool], list[str]], faces: CardFaces
     """Give up the emoji, then the names, as far as it takes to fit. `describe` takes cards and names."""
     for show, named in ((faces.show, names), (as_text, names), (as_text, False)):
         text = "\n".join(describe(show, named))
-        if len(text.encode("utf-16-le")) <= 2 * MAX_DESCRIPTION:
+        if len(text) <= MAX_DESCRIPTION // 2 or len(text.encode("utf-16-le")) <= 2 * MAX_DESCRIPTION:
             return text
     return text[: MAX_DESCRIPTION // 2]
 
 
+@lru_cache(maxsize=4096)
 def player_name(name: str, number: int, named: bool) -> str:
     return say(
         "table.name", name=(name or say("table.former")) if named else say("table.anonymous", number=number)
@@ -77,21 +78,25 @@ def _title(table: Table) -> str:
 def _footer(table: Table, phase: Phase) -> str:
     state = table.state
     if phase is Phase.BETTING or state.record is None:
-        lines = [rules_summary(table.venue.settings.rules)]
+        parts = [rules_summary(table.venue.settings.rules)]
     else:
         deal = state.record.deal
-        rules = rules_summary(deal.rules)
+        parts = [say("table.footer_round", number=state.record.number), rules_summary(deal.rules)]
         if not deal.rules.shuffle_every_round:
-            rules = say(
-                "table.footer_left" if deal.shoe else "table.footer_shuffled",
-                rules=rules,
-                count=len(deal.cards),
+            parts.append(
+                say("table.footer_left" if deal.shoe else "table.footer_shuffled", count=len(deal.cards))
             )
-        seal = say("table.footer_seal", seal=commitment(deal.seed)[:_SEAL_DIGITS])
-        lines = [say("table.footer_round", number=state.record.number, rules=rules), seal]
+        if state.rounds == 1 and table.kind is Kind.SOLO:
+            # There was no message to show this one in beforehand.
+            parts.append(_seal("table.footer_seal", deal.seed))
     if state.open:
-        lines.append(say("table.footer_next_seal", seal=commitment(state.seed)[:_SEAL_DIGITS]))
-    return "\n".join(lines)
+        parts.append(_seal("table.footer_next_seal", state.seed))
+    return " · ".join(parts)
+
+
+@lru_cache(maxsize=4096)
+def _seal(key: str, seed: bytes) -> str:
+    return say(key, seal=commitment(seed)[:_SEAL_DIGITS])
 
 
 class _Scene:

@@ -1,6 +1,7 @@
 """The lines that show the dealer and each seat, for live tables and past rounds alike."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 
 from blackjack.engine.cards import ACE, VALUES, Card, score
 from blackjack.engine.hands import Hand, Seat
@@ -70,6 +71,7 @@ def _label(name: str, seat: Seat, number: int) -> str:
     return say("table.split_hand", name=name, number=number + 1) if len(seat.hands) > 1 else name
 
 
+@cache
 def _total(total: int, soft: bool) -> str:
     return say("table.soft", total=total) if soft else str(total)
 

@@ -14,8 +14,8 @@ from blackjack.play.clock import Timer
 from blackjack.play.room import Room
 from blackjack.play.state import Kind
 from blackjack.play.table import REMINDER_SECONDS, Phase, Table
-from blackjack.ui.ask import Ask, Edit
-from blackjack.ui.buttons import table_buttons, view_of
+from blackjack.ui.ask import Ask, Edit, created_at
+from blackjack.ui.buttons import TableViews
 from blackjack.ui.felt import table_embed
 from blackjack.ui.services import REQUEST_ERRORS, Services
 from blackjack.ui.words import say
@@ -40,6 +40,7 @@ class Publisher:
         self._clock = services.clock
         self._room = room
         self._table = table
+        self._views = TableViews()
         self._shown: int | None = None
         """The revision that the message is known to show."""
         self._shows_hand = not table.between_rounds
@@ -69,7 +70,7 @@ class Publisher:
     async def show(self, ask: Ask, fresh: bool = False) -> None:
         """Answer with the table: in the message that was clicked, or else in a new one."""
         table, clicked = self._table, ask.public_message
-        if clicked is None or fresh or self._wants_repost or _is_old(clicked.id):
+        if clicked is None or fresh or self._wants_repost or _is_old(clicked.id, ask.arrived_at):
             await self._post(ask)
         elif table.kind is not Kind.SOLO and clicked.id < table.message_id + bool(self._posting):
             await self._request(lambda: ask.update(view=None), "taking buttons off an old table")
@@ -91,7 +92,7 @@ class Publisher:
         """
         table = self._table
         may_move = table.kind is Kind.SOLO or ask.caller.channel_id == table.channel_id
-        editable = table.message_id and self._live_edit() and not _is_old(table.message_id)
+        editable = table.message_id and self._live_edit() and not _is_old(table.message_id, ask.arrived_at)
         if may_move and not editable and not secret:
             await self.show(ask, fresh=True)
             return
@@ -126,7 +127,7 @@ class Publisher:
         if table.phase is not Phase.RESULTS:
             self._results = None
         embed = table_embed(table, self._services.faces, self._names)
-        return {"content": None, "embed": embed, "view": view_of(table_buttons(table))}
+        return {"content": None, "embed": embed, "view": self._views.of(table)}
 
     def _farewell(self) -> dict[str, Any] | None:
         """What the current message should become if the table leaves it now."""
@@ -337,9 +338,8 @@ def _moved() -> dict[str, Any]:
     return {"content": say("table.moved"), "embed": None, "view": None}
 
 
-def _is_old(message_id: int) -> bool:
-    age = discord.utils.utcnow() - discord.utils.snowflake_time(message_id)
-    return age.total_seconds() > REPOST_AFTER_SECONDS
+def _is_old(message_id: int, now: float) -> bool:
+    return now - created_at(message_id) > REPOST_AFTER_SECONDS
 
 
 def _can_never_succeed(error: Exception) -> bool:

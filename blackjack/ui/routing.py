@@ -12,7 +12,7 @@ from discord import ButtonStyle, app_commands
 
 from blackjack.play.refusals import Refusal, Why
 from blackjack.play.settings import SettingError
-from blackjack.ui.ask import Ask
+from blackjack.ui.ask import Ask, created_at
 from blackjack.ui.buttons import Button, view_of
 from blackjack.ui.services import REQUEST_ERRORS, Services
 from blackjack.ui.words import allowed, catalogue, say
@@ -148,7 +148,7 @@ class Router:
     ) -> None:
         services, started = self._services, time.perf_counter()
         load = services.load
-        load.note(interaction.created_at.timestamp(), discord.utils.utcnow().timestamp())
+        load.note(created_at(interaction.id), services.clock.now())
         if load.lateness > _DEADLINE_SECONDS:
             # The player has already been told that it failed, so it must not happen after all.
             return

@@ -11,6 +11,7 @@ from blackjack.engine.rules import Rules
 from blackjack.play.casino import Casino
 from blackjack.play.refusals import Refusal, Why
 from blackjack.ui.cards import CardFaces
+from blackjack.ui.deadlines import Deadlines
 from blackjack.ui.load import Load
 from blackjack.ui.previews import Previews
 
@@ -30,6 +31,7 @@ class Services:
         self.clock = casino.house.clock
         self.faces = CardFaces()
         self.load = Load()
+        self.deadlines = Deadlines()
         self.previews = Previews(self.clock)
         self.closed_channels: set[int] = set()
         """Channels that refused a post, and are not tried again until a moderator names them again."""

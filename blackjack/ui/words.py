@@ -20,6 +20,7 @@ from blackjack.engine.rules import CREDIT
 _MARKUP = re.compile(r"([\\*_~|`<>#\[\]()]|:(?=\S)|(?<=discord)\.|^[-+]|(?<=\d)\.(?= ))")
 
 
+@lru_cache(maxsize=4096)
 def amount(hundredths: int) -> str:
     whole, cents = divmod(abs(hundredths), CREDIT)
     digits = f"{whole:,}.{cents:02}" if cents else f"{whole:,}"

@@ -13,7 +13,7 @@ from blackjack.play.state import MAX_CHIP_BET, MIN_CHIP_BET, Kind, Stage
 from blackjack.play.table import Table
 from blackjack.play.tournament import MAX_HANDS
 from blackjack.ui.ask import Ask
-from blackjack.ui.buttons import bet_button, view_of
+from blackjack.ui.buttons import deal_me_in
 from blackjack.ui.commands.confirm import ask_to_confirm
 from blackjack.ui.felt import table_embed
 from blackjack.ui.publisher import Publisher
@@ -154,8 +154,7 @@ async def choose_bet(ask: Ask, key: str) -> None:
     elif player and (player.bet or table.kind is Kind.SOLO):
         await publisher.show(ask)
     else:
-        view = view_of([bet_button(table, "deal_me_in")])
-        await ask.private(say("table.bet_chosen", bet=placed.amount), view=view)
+        await ask.private(say("table.bet_chosen", bet=placed.amount), view=deal_me_in(table))
 
 
 @routes.click("move")

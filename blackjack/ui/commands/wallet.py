@@ -11,9 +11,9 @@ from blackjack.play.dealer import EXPECTED_PER_HUNDREDTH
 from blackjack.play.state import Caller
 from blackjack.ui.ask import Ask, attachment, caller_of
 from blackjack.ui.buttons import pager, view_of
-from blackjack.ui.cards import as_text
 from blackjack.ui.commands.tables import AmountText
-from blackjack.ui.felt import FELT
+from blackjack.ui.felt import FELT, fit
+from blackjack.ui.hands import ShowCards
 from blackjack.ui.routing import Routes
 from blackjack.ui.words import say
 from blackjack.worker import jobs
@@ -87,23 +87,30 @@ async def stats(ask: Ask, member: discord.User | None = None) -> None:
     await ask.private(embed=embed, files=files)
 
 
-def _history_lines(line: history.Line) -> list[str]:
+def _history_lines(line: history.Line, show: ShowCards) -> list[str]:
     entry = line.entry
     reason = say(f"reason.{entry.reason}")
     if entry.round:
         reason = say("history.round", reason=reason, number=entry.round)
-    lines = [say("history.line", reason=reason, amount=entry.amount, balance=entry.balance)]
+    lines = [say("history.line", reason=reason, amount=entry.amount, balance=entry.balance, at=entry.at)]
     if line.dealer:
-        hands = " ".join(as_text(hand.cards) for hand in line.hands)
-        lines.append(say("history.cards", hands=hands, dealer=as_text(line.dealer)))
-    return [*lines, say("history.when", at=entry.at)]
+        hands = " · ".join(show(hand.cards) for hand in line.hands)
+        lines.append(say("history.cards", hands=hands, dealer=show(line.dealer)))
+    return lines
 
 
 async def show_history(ask: Ask, owner: Caller, page: int) -> None:
     found, has_more = await history.page_of_lines(ask.room, owner.user_id, page)
-    lines = [say("history.of_member", name=owner.name)] if owner.user_id != ask.user_id else []
-    lines += [text for line in found for text in _history_lines(line)] or [say("history.empty")]
-    embed = discord.Embed(title=say("history.title"), description="\n".join(lines), colour=FELT)
+
+    def describe(show: ShowCards, named: bool) -> list[str]:
+        whose = [say("history.of_member", name=owner.name)] if named and owner.user_id != ask.user_id else []
+        return whose + (
+            [text for line in found for text in _history_lines(line, show)] or [say("history.empty")]
+        )
+
+    embed = discord.Embed(
+        title=say("history.title"), description=fit(describe, ask.services.faces), colour=FELT
+    )
     embed.set_footer(text=say("board.page", page=page))
     await ask.page(embed=embed, view=pager(f"history:{owner.user_id}", page, has_more))
 

@@ -1,0 +1,88 @@
+"""The real bot as a process, always pointed at a loopback address."""
+
+import asyncio
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from tests.support.standin import TOKEN
+
+ROOT = Path(__file__).parents[2]
+NOWHERE = "http://127.0.0.1:0"
+"""Port 0 cannot be connected to, so a run that should not call Discord reaches nothing."""
+
+
+def command_line(url, *arguments, script=ROOT / "bot.py"):
+    return [
+        sys.executable,
+        str(Path(__file__).with_name("launch.py")),
+        url,
+        str(script),
+        *map(str, arguments),
+    ]
+
+
+def environment(token=TOKEN, **more):
+    inherited = {
+        key: value for key, value in os.environ.items() if not key.startswith(("BLACKJACK_", "DISCORD_"))
+    }
+    return inherited | ({"DISCORD_TOKEN": token} if token else {}) | more
+
+
+async def cli(folder, *arguments, url=NOWHERE, token=TOKEN):
+    return await asyncio.to_thread(
+        subprocess.run,
+        command_line(url, *arguments),
+        cwd=folder,
+        env=environment(token),
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        timeout=900,
+    )
+
+
+async def until(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        await asyncio.sleep(0.01)
+    return result
+
+
+class BotProcess:
+    def __init__(self, standin, folder, config="", shard=0, script=ROOT / "bot.py"):
+        self.standin, self.folder, self.shard, self.script = standin, Path(folder), shard, script
+        self.folder.mkdir(exist_ok=True)
+        (self.folder / "config.toml").write_text(config)
+        self.process = None
+
+    @property
+    def log(self):
+        return (self.folder / "log").read_text()
+
+    async def start(self):
+        await until(lambda: self.shard not in self.standin.shards)
+        with (self.folder / "log").open("a") as log:
+            command = command_line(self.standin.url, script=self.script)
+            self.process = subprocess.Popen(
+                command, cwd=self.folder, env=environment(), stdin=subprocess.DEVNULL, stdout=log, stderr=log
+            )
+        await until(lambda: self.shard in self.standin.shards or self.process.poll() is not None, 120)
+        assert self.process.poll() is None, self.log
+        return self
+
+    async def stop(self):
+        self.process.terminate()
+        return await asyncio.to_thread(self.process.wait, 10)
+
+    async def kill(self):
+        self.process.kill()
+        await asyncio.to_thread(self.process.wait)
+
+    __aenter__ = start
+
+    async def __aexit__(self, *_):
+        await self.kill()
