@@ -20,6 +20,10 @@ class State(Enum):
     CURRENT = auto()
 
 
+def revisions() -> list[str]:
+    return sorted(script.name.partition("_")[0] for script in (SCRIPTS / "versions").glob("*.py"))
+
+
 def inspect(connection: sqlalchemy.Connection, location: str) -> State:
     """Only reads, so a database that is refused stays untouched."""
     tables = sqlalchemy.inspect(connection).get_table_names()
@@ -28,7 +32,7 @@ def inspect(connection: sqlalchemy.Connection, location: str) -> State:
     if "alembic_version" not in tables:
         raise StorageError(f"{location} holds another program's data. Give the bot an empty database.")
     revision = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
-    known = sorted(script.name.partition("_")[0] for script in (SCRIPTS / "versions").glob("*.py"))
+    known = revisions()
     if revision not in known:
         raise StorageError(
             f"{location} is from a newer release. Upgrade the bot, or restore an older backup."

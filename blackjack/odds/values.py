@@ -79,6 +79,8 @@ class Odds(Struct, frozen=True):
     def of_opening(self, first: int, second: int, up: int) -> dict[Move, float]:
         """The value of each move that the rules allow on the first two cards."""
         rules = self.rules
+        if {first, second} == {ACE, TEN}:
+            return {Move.STAND: rules.natural_winnings(CREDIT) / CREDIT}
         soft = ACE in (first, second)
         moves = [Move.STAND, Move.HIT]
         if rules.may_double(first + second + 10 * soft, after_split=False):
@@ -87,10 +89,7 @@ class Odds(Struct, frozen=True):
             moves.append(Move.SPLIT)
         if rules.surrender:
             moves.append(Move.SURRENDER)
-        values = self.of_hand((first, second), up, moves)
-        if {first, second} == {ACE, TEN}:
-            values[Move.STAND] = rules.natural_winnings(CREDIT) / CREDIT
-        return values
+        return self.of_hand((first, second), up, moves)
 
 
 def best(values: dict[Move, float]) -> Move:

@@ -102,4 +102,5 @@ class World:
             await self.clock.advance(4)
 
     async def assert_books_balance(self):
-        assert (await audit.check(self.house.database, stakes_of)).problems == []
+        problems = (await audit.check(self.house.database, stakes_of)).problems
+        assert not problems, problems

@@ -1,0 +1,177 @@
+import json
+
+import pytest
+from sqlalchemy import select
+
+from blackjack.play import economy, history, moderation, privacy
+from blackjack.play.history import Period
+from blackjack.play.refusals import Why
+from storage import schema
+from storage.boards import Measure
+from tests.support.world import ADA, BO, CY, DI, MOD, refused
+
+DAY = 86_400
+
+
+def give(world, sender, receiver, amount):
+    return economy.give(world.room, world.caller(sender), world.caller(receiver), str(amount))
+
+
+def daily(world, user):
+    return economy.daily(world.room, world.caller(user))
+
+
+async def board(world, measure, period=Period.SEASON, page=1, user=0):
+    found = await history.leaderboard(world.room, Measure(measure), period, page, user)
+    return [(place.rank, place.value / (1 if measure == "streak" else 100)) for place in found.places], found.own
+
+
+async def test_credits_on_the_table_cannot_be_given_and_arrivals_are_kept(world, stack):
+    await world.set_balance(ADA, 100)
+    stack("T 7 T T")
+    await world.solo(ADA, "all")
+    with refused(Why.SHORT):
+        await give(world, ADA, BO, 50)
+    await give(world, BO, ADA, "7.50")
+    await daily(world, ADA)
+    await world.play(ADA, "stand")
+    assert await world.balance(ADA) == 307.5
+
+
+async def test_gifts_are_capped_on_both_sides_and_are_never_winnings(world, clock):
+    with refused(Why.GIFT_TO_SELF):
+        await give(world, ADA, ADA, 5)
+    with refused(Why.GIVE_CAP):
+        await give(world, ADA, BO, 501)
+    await give(world, 1, ADA, 400)
+    assert await give(world, 2, ADA, "all") == 10_000
+    for spare in (3, 4, 5):
+        with refused(Why.RECEIVE_CAP):
+            await give(world, spare, ADA, 1)
+    await clock.advance(DAY)
+    await give(world, 3, ADA, 1)
+    assert (await world.balance(ADA), await board(world, "net")) == (1501, ([], None))
+    await world.set(gifts=False)
+    with refused(Why.GIFTS_OFF):
+        await give(world, 3, ADA, 1)
+
+
+async def test_the_daily_renews_at_the_servers_hour_and_outlasts_a_restart(world, clock):
+    await world.set(daily_hour=18)
+    claim = await daily(world, ADA)
+    await world.restart()
+    with refused(Why.DAILY_CLAIMED) as caught:
+        await daily(world, ADA)
+    assert caught.value.data["until"] == claim.next_at == clock.now() + 6 * 3600
+    amounts = []
+    for days in (0.25, 1, 1, 1, 1, 1, 2):
+        await clock.advance(days * DAY)
+        amounts.append((await daily(world, ADA)).amount // 100)
+    assert amounts == [110, 120, 130, 140, 150, 150, 100]
+
+
+async def test_rescue_credits_are_for_the_broke_and_cannot_be_passed_on(world, clock):
+    with refused(Why.RESCUE_NOT_NEEDED):
+        await economy.rescue(world.room, world.caller(ADA))
+    await world.set_balance(ADA, 2)
+    with refused(Why.BROKE) as caught:
+        await world.solo(ADA)
+    assert caught.value.data["waits"] == {"daily": 0, "rescue": 0}
+    await economy.rescue(world.room, world.caller(ADA))
+    await world.join(ADA, 50)
+    await clock.advance(1)
+    await moderation.close_tables(world.room, world.caller(MOD), 77, "")
+    with refused(Why.RESCUE_NOT_GIVEN):
+        await give(world, ADA, BO, 3)
+    assert (await world.account(ADA)).net == 0
+    await world.set_balance(ADA, 0)
+    with refused(Why.RESCUE_WAIT):
+        await economy.rescue(world.room, world.caller(ADA))
+
+
+async def test_ties_share_a_rank_on_every_page(world):
+    for user, credits in enumerate([900, 900, 700, *[500] * 9, 100], 1):
+        await world.set_balance(user, credits)
+    first, own = await board(world, "credits", user=13)
+    assert (first[:4], own.rank) == ([(1, 900), (1, 900), (3, 700), (4, 500)], 13)
+    second, own = await board(world, "credits", page=2, user=1)
+    assert (second, own.rank) == ([(4, 500), (4, 500), (13, 100)], 1)
+
+
+async def test_each_period_has_its_own_totals(world, stack, clock):
+    for days, bet, names in ((0, 100, "T 7 T T"), (7, 30, "T 7 T T"), (0, 20, "T 7 T T"), (1, 10, "T T 7 T")):
+        await clock.advance(days * DAY)
+        stack(names)
+        await world.solo(ADA, bet)
+        await world.play(ADA, "stand")
+    expected = {"net": [-10, 40, 140, 140], "biggest": [None, 30, 100, 100], "streak": [None, 3, 3, 3]}
+    for measure, values in (expected | {"credits": [1140] * 4}).items():
+        boards = [(await board(world, measure, period))[0] for period in Period]
+        assert boards == [[(1, value)] if value else [] for value in values]
+
+
+async def test_statistics_count_hands_skill_and_expectation(world, stack):
+    for names, moves in (("A 7 K T", ""), ("T 7 7 T", "stand"), ("T 6 T T 5", "hit")):
+        stack(names)
+        await world.solo(ADA, 100)
+        await world.play(ADA, moves)
+    a = await world.account(ADA)
+    assert (a.hands, a.wins, a.pushes, a.naturals, a.net, a.decisions, a.best_moves) == (3, 1, 1, 1, 5000, 2, 1)
+    # Three rounds at the house edge, and hitting 20 against a 6, which gives away 1.55 bets.
+    assert a.expected / 10**6 == pytest.approx(-0.84 - 155.4, abs=0.3)
+
+
+async def test_neither_a_reset_nor_a_deletion_lifts_a_break(world, clock):
+    await privacy.take_break(world.room, world.caller(ADA), DAY)
+    await privacy.take_break(world.room, world.caller(ADA), 1)
+    await moderation.reset(world.room, world.caller(MOD), world.caller(ADA), "")
+    await privacy.delete(world.room, ADA)
+    await moderation.reset_all(world.room, world.caller(MOD), "", await moderation.totals(world.room))
+    await clock.advance(DAY - 1)
+    for attempt in (world.solo(ADA), daily(world, ADA)):
+        with refused(Why.ON_BREAK):
+            await attempt
+    await clock.advance(1)
+    assert (await daily(world, ADA)).balance == 110_000
+
+
+async def test_deletion_leaves_only_a_hash_and_gains_nothing(world, stack):
+    user = 987654321987654321
+    await daily(world, user)
+    await moderation.adjust(world.room, world.caller(MOD), world.caller(user), "5", f"for user{user}")
+    await moderation.adjust(world.room, world.caller(user), world.caller(DI), "5", "")
+    stack("A 7 K T")
+    await world.solo(user)
+    stack("T T 7 9 9 T")
+    await world.shared_round(user, BO)
+    with refused(Why.CARDS_OUT):
+        await privacy.delete(world.room, user)
+    await world.clock.advance(30)
+    await privacy.delete(world.room, user)
+
+    async def everything():
+        tables = schema.metadata.sorted_tables
+        return str(await world.house.database.read(lambda c: [c.execute(select(table)).all() for table in tables]))
+
+    with refused(Why.DAILY_CLAIMED):
+        await daily(world, user)
+    with refused(Why.CANNOT_RECEIVE):
+        await give(world, CY, user, 5)
+    await moderation.set_banned(world.room, world.caller(MOD), world.caller(user), True, "")
+    with refused(Why.BANNED):
+        await world.solo(user)
+    assert await world.balance(user) == 0
+    assert str(user) not in await everything()
+    assert (await history.past_round(world.room, 2, BO)).user_ids == [0, BO]
+
+
+async def test_an_export_has_every_entry_and_ones_own_cards(world, stack):
+    stack("AS 7S KS TS")
+    await world.solo(ADA, 100)
+    [data] = [json.loads(part) async for part in privacy.export(world.room, ADA)]
+    assert [(entry["reason"], entry["balance"]) for entry in data["entries"]] == [
+        ("opening", 100_000),
+        ("bet", 90_000),
+        ("payout", 115_000),
+    ]
+    assert (data["entries"][-1]["hands"], data["account"]["user_id"]) == (["AS KS"], str(ADA))

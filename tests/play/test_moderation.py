@@ -1,0 +1,168 @@
+import asyncio
+
+import pytest
+
+from blackjack.play import bulk, history, moderation, privacy, sheets, undo
+from blackjack.play.history import Period
+from blackjack.play.refusals import Why
+from blackjack.play.settings import SettingError
+from blackjack.play.sheets import Balance
+from blackjack.play.state import Caller
+from blackjack.play.upkeep import Upkeep
+from storage.boards import Measure
+from tests.support.world import ADA, BO, CY, MOD, refused
+
+MODERATOR = Caller(MOD, "mod")
+
+
+async def reset(world, everyone):
+    if everyone:
+        return await moderation.reset_all(world.room, MODERATOR, "", await moderation.totals(world.room))
+    return await moderation.reset(world.room, MODERATOR, world.caller(ADA), "why")
+
+
+async def take_back(world, number=None):
+    return await undo.undo(world.room, MODERATOR, (await undo.find(world.room, number)).number, "")
+
+
+async def board(world, measure=Measure.CREDITS, season=None):
+    found = await history.leaderboard(world.room, measure, Period.SEASON, 1, 0, season)
+    return [(place.user_id, place.value // 100) for place in found.places]
+
+
+@pytest.mark.parametrize("everyone", [False, True])
+async def test_undoing_a_reset_keeps_what_happened_since(world, stack, everyone):
+    await world.set_balance(ADA, 8000)
+    await world.set_balance(BO, 50)
+    action = await reset(world, everyone)
+    stack("T 7 T T")
+    await world.solo(ADA, 200)
+    await world.play(ADA, "stand")
+    assert [await world.balance(user) for user in (ADA, BO)] == [1200, 1000 if everyone else 50]
+    await take_back(world)
+    assert (await board(world), await board(world, Measure.NET)) == ([(ADA, 8200), (BO, 50)], [(ADA, 200)])
+    with refused(Why.ALREADY_UNDONE):
+        await take_back(world, action.number)
+
+
+@pytest.mark.parametrize("everyone", [False, True])
+async def test_a_reset_withdraws_an_open_hand(world, stack, clock, everyone):
+    await world.set_balance(ADA, 8000)
+    stack("T T 7 T T T")
+    await world.shared_round(ADA, BO, bet=500)
+    await world.play(ADA, "stand")
+    await reset(world, everyone)
+    await clock.advance(100)
+    assert [await world.balance(user) for user in (ADA, BO)] == [1000, 1000 if everyone else 1500]
+    await take_back(world)
+    assert await world.balance(ADA) == 8000
+
+
+@pytest.mark.parametrize("everyone", [False, True])
+async def test_a_bet_that_races_a_reset_leaves_no_old_stake(world, everyone):
+    await world.set_balance(ADA, 8000)
+    await asyncio.gather(world.join(ADA, 500), reset(world, everyone), return_exceptions=True)
+    account = await world.account(ADA)
+    assert account.balance + account.held == 100_000
+
+
+async def test_nothing_goes_below_zero(world):
+    with refused(Why.TAKES_TOO_MUCH):
+        await moderation.adjust(world.room, MODERATOR, world.caller(ADA), "-1,100", "")
+    grant = await world.set_balance(ADA, 1500)
+    await world.set_balance(ADA, 20)
+    assert (await take_back(world, grant.number)).stopped_at_zero
+    assert await world.balance(ADA) == 0
+
+
+@pytest.mark.parametrize("everyone", [False, True])
+async def test_undo_never_revives_a_deleted_account(world, everyone):
+    await world.set_balance(ADA, 8000)
+    await reset(world, everyone)
+    await privacy.delete(world.room, ADA)
+    await take_back(world)
+    assert (await world.house.records.account(world.room.server_id, ADA), await world.balance(ADA)) == (None, 0)
+
+
+async def test_seasons_unwind_in_order(world):
+    grant = await world.set_balance(ADA, 8000)
+    first, _ = await reset(world, True), await reset(world, True)
+    await world.set_balance(ADA, 1005)
+    assert await board(world, season=1) == [(ADA, 8000)]
+    for earlier in (grant, first):
+        with refused(Why.EARLIER_SEASON):
+            await take_back(world, earlier.number)
+    balances = []
+    for number in (first.number + 1, first.number, grant.number):
+        await take_back(world, number)
+        balances.append(await world.balance(ADA))
+    assert balances == [1005, 8005, 1005]
+
+
+async def test_bans_and_settings_can_be_undone(world):
+    await world.set(min_bet=25)
+    await moderation.set_banned(world.room, MODERATOR, world.caller(ADA), True, "")
+    await take_back(world)
+    await take_back(world)
+    await world.join(ADA, 5)
+    with refused(Why.NOTHING_TO_UNDO):
+        await take_back(world)
+
+
+async def test_settings_are_checked_as_the_config_is_and_are_kept(world):
+    for change in ({"decks": 9}, {"min_bet": 501}, {"blackjack_pays": "7:5"}, {"default_bet": 1}, {"nope": 1}):
+        with pytest.raises(SettingError):
+            await world.set(**change)
+    await world.set(min_bet="25", currency="gems")
+    await world.restart()
+    assert (world.room.settings.table.default_bet, world.room.settings.economy.currency) == (25, "gems")
+    await world.set(min_bet=None)
+    assert world.room.settings.table == world.house.defaults.table
+
+
+async def test_a_monthly_season_lets_an_open_round_finish_then_announces_once(world, stack, clock):
+    finales = []
+
+    async def announce(finale):
+        finales.append((finale.number, [(place.user_id, place.value) for place in finale.places]))
+
+    await world.set(monthly_seasons=True, solo_turn_seconds=600)
+    await clock.advance(21.5 * 86_400 - 30)
+    Upkeep(world.casino, announce, 0, 90).start()
+    stack("5 7 6 T K")
+    await world.solo(ADA, 100)
+    await clock.advance(120)
+    assert (finales, await board(world)) == ([], [])
+    await world.play(ADA, "double")
+    await clock.advance(180)
+    assert (finales, await world.balance(ADA)) == ([(1, [(ADA, 120_000)])], 1000)
+
+
+async def test_an_export_comes_back_as_an_import_and_is_safe_in_a_spreadsheet(world):
+    names = {123456789012345000: '=HYPERLINK("x")', 223456789012345678: "a;@b", 323456789012345678: "Zoë"}
+    for user, name in names.items():
+        await moderation.adjust(world.room, MODERATOR, Caller(user, name), "0.07", "")
+    [data] = [part async for part in sheets.export(world.room)]
+    assert data.decode("utf-8-sig").splitlines()[1:] == [
+        "'323456789012345678,Zoë,1000.07",
+        "'223456789012345678,a;'@b,1000.07",
+        "'123456789012345000,\"'=HYPERLINK(\"\"x\"\")\",1000.07",
+    ]
+    assert {(row.user_id, row.amount) for row in sheets.read(data)} == {(user, 100_007) for user in names}
+
+
+async def test_an_import_cut_short_by_a_stop_is_finished_and_can_be_undone(world, clock):
+    await world.set_balance(CY, 77)
+    await world.join(ADA, 100)
+    rows = [Balance(user, 500, "") for user in range(1, 5 * bulk.STEP_ROWS) if user != CY]
+    importing = asyncio.create_task(moderation.import_balances(world.room, MODERATOR, "", rows, 0))
+    while not await world.house.records.account(world.room.server_id, 1):
+        await asyncio.sleep(0)
+    importing.cancel()
+    await world.restart()
+    with refused(Why.SERVER_BUSY):
+        await world.solo(BO)
+    await bulk.resume(world.room)
+    assert (await moderation.totals(world.room)).credits == 500 * len(rows) + 7700
+    await take_back(world)
+    assert (await moderation.totals(world.room)).credits == 100_000 * len(rows) + 7700

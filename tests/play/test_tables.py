@@ -1,0 +1,269 @@
+import asyncio
+
+import pytest
+from sqlalchemy import text
+
+from blackjack.engine.hands import Move
+from blackjack.play import games, history, moderation
+from blackjack.play.refusals import Why
+from blackjack.play.table import Phase
+from tests.support.world import ADA, BO, CHANNEL, CY, DI, MOD, cards, refused
+
+
+async def test_the_payout_is_stored_before_the_dealer_is_shown(world, stack, clock):
+    stack("T 2 9 3 4 5 4")
+    table = await world.solo(ADA, 100)
+    await games.move(world.room, table, ADA, Move.STAND)
+    assert await world.balance(ADA) == 1100
+    frames = []
+    for _ in range(4):
+        frames.append((table.dealer_shown, table.phase))
+        await clock.advance(0.75)
+    assert frames == [(2, Phase.DEALER), (3, Phase.DEALER), (4, Phase.DEALER), (5, Phase.RESULTS)]
+
+
+async def test_a_split_hand_cannot_move_until_its_card_is_shown(world, stack, clock):
+    stack("8S 6 8H T 3S")
+    table = await world.solo(ADA)
+    await games.move(world.room, table, ADA, Move.SPLIT)
+    assert cards(table.shown(0).hands[0].cards) == "8S"
+    with refused(Why.CARD_COMING):
+        await games.move(world.room, table, ADA, Move.HIT)
+    await clock.advance(0.75)
+    assert (cards(table.shown(0).hands[0].cards), table.may_act()) == ("8S 3S", [0])
+
+
+@pytest.mark.parametrize(("names", "move", "short"), [("5 6 6 T", "double", 100), ("8 6 8 T", "split", 100), ("9 A 9 5", "insure", 50)])
+async def test_a_move_that_cannot_be_afforded_draws_no_card(world, stack, names, move, short):
+    await world.set_balance(ADA, 100)
+    stack(names)
+    table = await world.solo(ADA, 100)
+    with refused(Why.SHORT) as caught:
+        await world.play(ADA, move)
+    assert (caught.value.data["short"], len(table.round.shoe.cards)) == (short * 100, 204)
+
+
+async def test_two_clicks_from_one_frame_act_once(world, stack, clock):
+    await world.set(deal_delay_seconds=0)
+    stack("8 6 8 T 3 2 3")
+    table = await world.solo(ADA, 100)
+    await world.play(ADA, "split")
+    clicks = [games.move(world.room, table, ADA, Move.DOUBLE, table.frame) for _ in range(2)]
+    first, second = await asyncio.gather(*clicks, return_exceptions=True)
+    assert (first, second.why, await world.balance(ADA)) == (None, Why.STALE, 700)
+
+
+async def test_two_clicks_on_deal_stake_once_even_if_the_round_ends_at_once(world, stack):
+    stack("A 6 K 9")
+    stack("A 6 K 9")
+    table = await world.solo(ADA, 100)
+    clicks = [games.bet(world.room, world.caller(ADA), table.key, None, after=1) for _ in range(2)]
+    _, second = await asyncio.gather(*clicks, return_exceptions=True)
+    assert (second.why, await world.balance(ADA)) == (Why.STALE, 1300)
+
+
+async def test_friends_clicks_all_count_and_a_double_click_does_not(world, stack, clock):
+    stack("2 2 7 3 3 T 2 2 2")
+    table = await world.shared_round(ADA, BO)
+    clicks = [games.move(world.room, table, user, Move.HIT, table.frame) for user in (ADA, BO, ADA)]
+    *counted, doubled = await asyncio.gather(*clicks, return_exceptions=True)
+    assert (counted, doubled.why) == ([None, None], Why.TOO_SOON)
+    table.was_shown_to(ADA)
+    await clock.advance(0.31)
+    await games.move(world.room, table, ADA, Move.HIT, table.frame)
+    assert [len(seat.hands[0].cards) for seat in table.round.seats] == [4, 3]
+
+
+async def test_bets_in_two_channels_at_once_are_one_bet(world, stack):
+    await world.set_balance(ADA, 100)
+    stack("T 7 8 T")
+    results = await asyncio.gather(world.solo(ADA, 100), world.join(ADA, 100, channel=5), return_exceptions=True)
+    assert sum(isinstance(result, Exception) for result in results) == 1
+    account = await world.account(ADA)
+    assert (account.balance, account.held) == (0, 10_000)
+
+
+async def test_a_bet_elsewhere_leaves_a_table_only_if_it_is_accepted(world):
+    first = await world.join(ADA, 100)
+    with refused(Why.BAD_BET):
+        await world.join(ADA, "abc", channel=5)
+    assert ADA in first.state.players
+    await world.join(ADA, 30, channel=5)
+    assert (first.state.open, await world.balance(ADA)) == (False, 970)
+
+
+@pytest.mark.parametrize("way_out", ["timeout", "leave", "ban", "close"])
+async def test_a_bad_hand_is_never_refunded(world, stack, clock, way_out):
+    stack("T T 6 T")
+    await world.solo(ADA, 100)
+    await {
+        "timeout": lambda: clock.advance(120),
+        "leave": lambda: games.leave(world.room, ADA),
+        "ban": lambda: moderation.set_banned(world.room, world.caller(MOD), world.caller(ADA), True, ""),
+        "close": lambda: moderation.close_tables(world.room, world.caller(MOD), CHANNEL, ""),
+    }[way_out]()
+    account = await world.account(ADA)
+    assert (account.balance, account.held) == (90_000, 0)
+
+
+async def test_the_table_needs_no_host_and_stands_a_silent_seat(world, stack, clock):
+    stack("T T 7 T 6 T")
+    table = await world.shared_round(ADA, BO, bet=100)
+    await games.leave(world.room, ADA)
+    deadlines = dict(table.deadlines)
+    with refused(Why.SPECTATOR):
+        await games.move(world.room, table, CY, Move.STAND, table.frame)
+    assert table.deadlines == deadlines
+    await clock.advance(30)
+    assert [await world.balance(user) for user in (ADA, BO)] == [1100, 900]
+    assert list(table.state.players) == [BO]
+
+
+async def test_unanswered_insurance_is_declined_and_the_hand_goes_on(world, stack, clock):
+    stack("T A 9 7")
+    table = await world.solo(ADA)
+    await clock.advance(120)
+    assert (table.phase, table.round.seats[0].insurance, table.may_act()) == (Phase.PLAYING, 0, [0])
+
+
+async def test_seats_act_in_order(world, stack):
+    await world.set(turns="in_order")
+    stack("T A T 7 9 K 8 T")
+    table = await world.shared_round(ADA, BO, CY)
+    with refused(Why.NOT_YOUR_TURN):
+        await world.play(CY, "stand")
+    frame = table.frame
+    await world.join(DI)
+    await games.move(world.room, table, ADA, Move.STAND, frame)
+    assert table.may_act() == [2]
+
+
+async def test_an_evening(world, stack, clock):
+    for names in ("T T 7 9 9 T", "T T T 7 9 9 9 T", "T 7 9 T", "T 7 9 T"):
+        stack(names)
+    await world.set(seats=3)
+    table = await world.join(ADA, 20)
+    await world.join(BO)
+    await clock.advance(14.9)
+    assert table.phase is Phase.BETTING
+    await clock.advance(0.1)
+    await world.join(CY)
+    with refused(Why.TABLE_FULL):
+        await world.join(DI)
+    await clock.advance(20)
+    await world.play(ADA, "stand")
+    assert table.deal_at is None
+    await games.move(world.room, table, BO, Move.STAND)
+    assert table.deal_at == clock.now() + 15
+
+    await world.join(ADA)
+    assert table.phase is Phase.BETTING
+    await world.join(BO)
+    assert table.state.record.deal.bets == (2000, 1000, 1000)
+    await clock.advance(30)
+
+    for seated in ([ADA, BO, CY], [ADA]):
+        await world.shared_round(ADA)
+        await world.play(ADA, "stand")
+        assert list(table.state.players) == seated
+    assert await world.balance(BO) == 1020
+    await clock.advance(400)
+    assert (table.state.open, world.room.tables) == (False, {})
+
+
+async def test_a_round_keeps_its_rules(world, stack):
+    stack("T 6 8 A 4")
+    await world.solo(ADA, 100)
+    await world.set(hit_soft_17=True)
+    await world.play(ADA, "stand")
+    assert await world.balance(ADA) == 1100
+    assert not world.casino.room(5).settings.rules.hit_soft_17
+
+
+async def test_a_lasting_shoe_runs_down_and_is_shuffled(world, clock):
+    await world.set(shuffle_every_round=False, deal_delay_seconds=0)
+    sizes = []
+    for _ in range(45):
+        table = await world.solo(ADA, 5)
+        sizes.append(len(table.state.record.deal.cards))
+        await clock.advance(300)
+    assert sizes[0] == 208 > sizes[1] > sizes[2]
+    assert 52 <= min(sizes) < 65
+    assert 208 in sizes[1:]
+
+
+async def test_the_seed_is_sealed_before_the_bet_and_never_used_again(world, stack, clock):
+    stack("T 7 9 T")
+    table = await world.solo(ADA)
+    sealed = table.state.seed
+    with refused(Why.NO_ROUND):
+        await history.past_round(world.room, 1, ADA)
+    await clock.advance(1000)
+    assert world.room.tables == {}
+    record = (table := await world.solo(ADA)).state.record
+    assert (record.deal.seed, record.deal.public) == (sealed, "2")
+    assert table.state.seed != sealed
+
+
+async def test_a_restart_brings_back_five_hands_with_fresh_timers(world, stack, clock):
+    stack("T T T T 8 7 9 9 9 9 8 T 3")
+    before = await world.shared_round(*range(1, 6), bet=100)
+    await world.play(1, "stand")
+    await world.play(5, "split")
+    await world.restart()
+    after = world.room.table_of(5)
+    assert (after.round.seats, after.round.shoe, after.frame) == (before.round.seats, before.round.shoe, before.frame)
+    assert after.deadlines == dict.fromkeys([1, 2, 3, 4], clock.now() + 30)
+    await clock.advance(60)
+    await world.restart()
+    assert await world.balance(1) == 1100
+
+
+@pytest.mark.parametrize("damage", ["UPDATE tables SET state = :junk", "DELETE FROM tables"])
+async def test_one_damaged_round_is_refunded_and_the_rest_go_on(world, stack, caplog, damage):
+    for user in (ADA, BO):
+        stack("T 7 T T")
+        await world.solo(user, 100)
+    statement = text(f"{damage} WHERE key = 'u{ADA}'")
+    await world.house.database.write(lambda connection: connection.execute(statement, {"junk": b"{junk"}))
+    with pytest.raises(AssertionError):
+        await world.assert_books_balance()
+    await world.restart()
+    await world.play(BO, "stand")
+    assert [await world.balance(user) for user in (ADA, BO)] == [1000, 1100]
+    assert f"table u{ADA}" in caplog.text
+
+
+@pytest.mark.parametrize("outage", ["gateway", "sleep"])
+async def test_timers_start_afresh_after_an_outage(world, stack, clock, outage):
+    stack("T 7 2 T")
+    table = await world.solo(ADA)
+    if outage == "gateway":
+        world.casino.set_online(0, False)
+        await clock.advance(500)
+        world.casino.set_online(0, True)
+    else:
+        clock.time += 500
+        await clock.advance()
+    assert table.deadlines == {0: clock.now() + 120}
+
+
+async def test_overload_refuses_new_rounds_and_finishes_open_ones(world, stack):
+    stack("T 7 T T")
+    await world.solo(ADA, 100)
+    world.house.is_behind = lambda: True
+    with refused(Why.OVERLOADED):
+        await world.solo(BO)
+    await world.play(ADA, "stand")
+    assert [await world.balance(user) for user in (ADA, BO)] == [1100, 1000]
+
+
+async def test_pruning_keeps_the_books_the_statistics_and_open_tables(world, stack, clock):
+    stack("A 7 K T")
+    await world.solo(ADA, 100)
+    await world.join(BO)
+    await world.house.records.prune(clock.now() + 1)
+    with refused(Why.NO_ROUND):
+        await history.past_round(world.room, None, ADA)
+    await world.restart()
+    assert ((await world.account(ADA)).net, list(world.room.tables)) == (15_000, [f"c{CHANNEL}"])

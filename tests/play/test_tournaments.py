@@ -1,0 +1,86 @@
+import pytest
+
+from blackjack.play import economy, games, moderation
+from blackjack.play.refusals import Why
+from blackjack.play.state import Stage
+from tests.support.world import ADA, BO, CHANNEL, CY, DI, MOD, refused
+
+
+async def enter(world, *users, buy_in="100", hands=1, start=True):
+    for user in users:
+        table = await games.enter_tournament(world.room, world.caller(user), buy_in, hands)
+    if start:
+        await games.start_tournament(world.room, world.caller(users[0]))
+    return table
+
+
+def bet(world, user, chips):
+    return games.bet(world.room, world.caller(user), f"t{CHANNEL}", str(chips))
+
+
+async def balances(world, *users):
+    return [await world.balance(user) for user in users]
+
+
+async def test_a_tie_splits_the_pot_to_the_hundredth_and_idlers_bet_the_minimum(world, stack, clock):
+    stack("T T T 7 T T T T")
+    table = await enter(world, ADA, BO, CY, buy_in="10.01")
+    await bet(world, ADA, 50)
+    await world.restart()
+    await bet(world, BO, 50)
+    await clock.advance(30)
+    table = world.room.table_of(ADA)
+    assert table.state.record.deal.bets == (5000, 5000, 1000)
+    with refused(Why.NO_HINTS_IN_TOURNAMENTS):
+        games.hint(world.room, table, ADA)
+    await clock.advance(30)
+    assert await balances(world, ADA, BO, CY) == [1005.01, 1005, 989.99]
+    account = await world.account(ADA)
+    assert (account.net, account.hands, account.given, account.received) == (0, 0, 1001, 1502)
+
+
+async def test_too_few_entrants_are_refunded(world, clock):
+    table = await enter(world, ADA, start=False)
+    with refused(Why.TOO_FEW_ENTRANTS):
+        await games.start_tournament(world.room, world.caller(ADA))
+    await clock.advance(60)
+    account = await world.account(ADA)
+    assert (table.state.tournament.stage, account.balance, account.given) == (Stage.CANCELLED, 100_000, 0)
+
+
+@pytest.mark.parametrize("closed", [False, True])
+async def test_leaving_forfeits_unless_a_moderator_closes_it(world, stack, closed):
+    stack("T T 7 T 6 T")
+    await enter(world, ADA, BO, CY)
+    await games.leave(world.room, CY)
+    await bet(world, ADA, 10)
+    await bet(world, BO, 10)
+    if closed:
+        await moderation.close_tables(world.room, world.caller(MOD), CHANNEL, "")
+    else:
+        await world.play(ADA, "stand")
+        await world.play(BO, "stand")
+    assert await balances(world, ADA, BO, CY) == ([1000] * 3 if closed else [1200, 900, 900])
+
+
+async def test_the_gift_caps_are_checked_at_entry_and_kept_free(world):
+    with refused(Why.GIVE_CAP):
+        await enter(world, ADA, buy_in="501")
+    await enter(world, ADA, BO, buy_in="200", start=False)
+    with refused(Why.PRIZE_OVER_CAP):
+        await enter(world, CY, buy_in="200")
+    with refused(Why.RECEIVE_CAP):
+        await economy.give(world.room, world.caller(DI), world.caller(ADA), "101")
+    with refused(Why.PLAYING_ELSEWHERE):
+        await world.solo(ADA)
+    assert await balances(world, ADA, CY) == [800, 1000]
+
+
+async def test_chips_limit_a_double(world, stack):
+    stack("8 T 7 8 9 T 3")
+    await enter(world, ADA, BO, hands=2)
+    await bet(world, ADA, 500)
+    await bet(world, BO, 10)
+    await world.play(ADA, "split")
+    with refused(Why.SHORT_OF_CHIPS):
+        await world.play(ADA, "double")
