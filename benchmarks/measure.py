@@ -15,6 +15,7 @@ from tests.support.standin import StandIn
 
 FLOOR = Path(__file__).with_name("floor.py")
 RICH = "[economy]\nstarting_credits = 1000000\n"
+NO_BACKUPS = "[storage]\nbackups_kept = 0\n"
 FLAT_OUT = f"[table]\ndeal_delay_seconds = 0.05\n{RICH}"
 
 

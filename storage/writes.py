@@ -26,7 +26,9 @@ class Put:
             insert = (sqlite if dialect.name == "sqlite" else postgresql).insert(self.table)
             if self._replace:
                 keys = list(self.table.primary_key)
-                insert = insert.on_conflict_do_update(index_elements=keys, set_=self._updates(insert.excluded))
+                insert = insert.on_conflict_do_update(
+                    index_elements=keys, set_=self._updates(insert.excluded)
+                )
             elif self._keep:
                 insert = insert.on_conflict_do_nothing()
             self._sql[dialect.name] = str(insert.compile(dialect=dialect))

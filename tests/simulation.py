@@ -74,13 +74,21 @@ class Server:
     async def play(self, _caller):
         """Most of those awaited move at once, and most of those with nothing to do bet."""
         tables = sorted(self.room.tables.items())
-        awaited = [(table, seat) for _, table in tables for seat in table.deadlines if self.random.random() < 0.9]
+        awaited = [
+            (table, seat) for _, table in tables for seat in table.deadlines if self.random.random() < 0.9
+        ]
         await self.together([self.move(*turn, random.Random(self.random.random())) for turn in awaited])
         bets = []
         for user in USERS:
             seat, channel = self.room.table_of(user), self.random.choice(CHANNELS)
-            key = seat.key if seat else self.random.choice([Kind.SOLO.key(user)] * 4 + [Kind.SHARED.key(channel)])
-            if not seat or (seat.between_rounds and user in seat.state.players and not seat.state.players[user].bet):
+            key = (
+                seat.key
+                if seat
+                else self.random.choice([Kind.SOLO.key(user)] * 4 + [Kind.SHARED.key(channel)])
+            )
+            if not seat or (
+                seat.between_rounds and user in seat.state.players and not seat.state.players[user].bet
+            ):
                 caller = Caller(user, f"user{user}", channel, self.random.getrandbits(60))
                 bets.append(games.bet(self.room, caller, key, self.random.choice(["10", "11", "25"])))
         await self.together(bets)
@@ -117,7 +125,11 @@ class Server:
 
     async def bet(self, caller):
         seat = self.room.table_of(caller.user_id)
-        keys = [Kind.SOLO.key(caller.user_id), Kind.SHARED.key(caller.channel_id), *([seat.key] * 4 if seat else [])]
+        keys = [
+            Kind.SOLO.key(caller.user_id),
+            Kind.SHARED.key(caller.channel_id),
+            *([seat.key] * 4 if seat else []),
+        ]
         text = self.random.choice([None, None, "5", "25", "33", "half", "all", "0"])
         await games.bet(self.room, caller, self.random.choice(keys), text)
 
@@ -133,7 +145,9 @@ class Server:
 
     async def gift(self, caller):
         receiver = self.random.choice(USERS)
-        amount = await economy.give(self.room, caller, Caller(receiver, "friend"), self.random.choice(["7.5", "all"]))
+        amount = await economy.give(
+            self.room, caller, Caller(receiver, "friend"), self.random.choice(["7.5", "all"])
+        )
         self.model.worth[caller.user_id] -= amount
         self.model.worth[receiver] += amount
 
@@ -174,7 +188,9 @@ class Server:
     async def import_(self, _caller):
         balances = {user: self.random.randrange(300_000) for user in self.random.sample(USERS, 3)}
         rows = [Balance(user, amount, "") for user, amount in balances.items()]
-        self.model.set((await moderation.import_balances(self.room, MODERATOR, "", rows, 0)).action.number, balances)
+        self.model.set(
+            (await moderation.import_balances(self.room, MODERATOR, "", rows, 0)).action.number, balances
+        )
 
     async def undo(self, _caller):
         if self.model.changes:
@@ -185,11 +201,19 @@ class Server:
     async def check(self):
         accounts = await self.room.preview(USERS, lambda book: [book.account(user) for user in USERS])
         stored = {account.user_id: (account.balance + account.held, account.held) for account in accounts}
-        assert stored == {user: (self.model.worth[user], self.model.held(user)) for user in USERS}, "wrong credits"
+        assert stored == {user: (self.model.worth[user], self.model.held(user)) for user in USERS}, (
+            "wrong credits"
+        )
 
     def open_rounds(self):
         return {
-            key: (table.state.seed, table.round.seats, table.round.dealer, table.round.shoe, table.state.seated)
+            key: (
+                table.state.seed,
+                table.round.seats,
+                table.round.dealer,
+                table.round.shoe,
+                table.state.seated,
+            )
             for key, table in self.room.tables.items()
             if table.state.live
         }
@@ -237,14 +261,21 @@ async def simulate(folder, moves, seed, server_count=24, restart_chance=0.01):
     with ExitStack() as patches:
         # Secret seeds cannot be replayed, so here the cards follow from the public string alone.
         stream = SimpleNamespace(digest=lambda _seed, message, _: hashlib.sha256(message).digest())
-        for target, name, value in ((shoe, "hmac", stream), (Table, "adopt", watch), (Worker, "run", run_job_inline), (ledger, "_BUSY_INTERVAL_SECONDS", 0)):
+        for target, name, value in (
+            (shoe, "hmac", stream),
+            (Table, "adopt", watch),
+            (Worker, "run", run_job_inline),
+            (ledger, "_BUSY_INTERVAL_SECONDS", 0),
+        ):
             patches.enter_context(patch.object(target, name, value))
         async with world:
             break_commits(world, fault)
             while tally["moves"] < moves:
                 [fault.kind] = chance.choices([None, "refused", "unacknowledged"], [96, 2, 2])
                 await asyncio.gather(*(server.act(fault.kind == "refused") for server in servers.values()))
-                await world.clock.advance(chance.choices([0.375, 0.75, 3, 21, 132, 90_000], [15, 40, 38, 5, 1.5, 0.1])[0])
+                await world.clock.advance(
+                    chance.choices([0.375, 0.75, 3, 21, 132, 90_000], [15, 40, 38, 5, 1.5, 0.1])[0]
+                )
                 if chance.random() < restart_chance:
                     before = [server.open_rounds() for server in servers.values()]
                     await world.restart()
@@ -274,4 +305,8 @@ if __name__ == "__main__":
     print(f"Seed {options.seed}", flush=True)
     with tempfile.TemporaryDirectory() as scratch:
         counts, _ = asyncio.run(simulate(scratch, options.moves, options.seed, server_count=60))
-    print("No credit lost or made, and no hand lost:", *(f"{count:,} {name}" for name, count in counts.items()), sep="\n")
+    print(
+        "No credit lost or made, and no hand lost:",
+        *(f"{count:,} {name}" for name, count in counts.items()),
+        sep="\n",
+    )

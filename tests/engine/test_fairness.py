@@ -27,14 +27,18 @@ def draws_as_documented(seed, public, decks, count):
     left = [rank + suit for rank in "A23456789TJQK" for suit in "SHDC" for _ in range(decks)]
     stream = b"".join(hmac.new(seed, f"{public}:{n}".encode(), hashlib.sha256).digest() for n in range(99))
     words = (int.from_bytes(stream[at : at + 2], "big") for at in range(0, len(stream), 2))
-    return [left.pop(next(w for w in words if w < 65536 - 65536 % len(left)) % len(left)) for _ in range(count)]
+    return [
+        left.pop(next(w for w in words if w < 65536 - 65536 % len(left)) % len(left)) for _ in range(count)
+    ]
 
 
 @pytest.mark.parametrize("decks", range(1, 9))
 def test_a_whole_shoe_is_drawn_as_the_manual_says(decks):
     for public in map(str, range(20)):
         drawing = shoe(decks, public=public)
-        assert [NAMES[drawing.draw()] for _ in range(52 * decks)] == draws_as_documented(SEED, public, decks, 52 * decks)
+        assert [NAMES[drawing.draw()] for _ in range(52 * decks)] == draws_as_documented(
+            SEED, public, decks, 52 * decks
+        )
 
 
 def test_the_manuals_vectors_hold():
@@ -107,7 +111,9 @@ def test_other_files_are_not_proofs(data):
         read_proof(data)
 
 
-@pytest.mark.parametrize("change", [{"algorithm": 2}, {"seed": "zz"}, {"seats": []}, {"shoe": [99] * 52}, {"x": 1}])
+@pytest.mark.parametrize(
+    "change", [{"algorithm": 2}, {"seed": "zz"}, {"seats": []}, {"shoe": [99] * 52}, {"x": 1}]
+)
 def test_a_proof_out_of_bounds_is_refused(proof, change):
     with pytest.raises(MalformedProofError):
         read_proof(json.dumps(proof | change).encode())

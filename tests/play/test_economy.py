@@ -23,7 +23,9 @@ def daily(world, user):
 
 async def board(world, measure, period=Period.SEASON, page=1, user=0):
     found = await history.leaderboard(world.room, Measure(measure), period, page, user)
-    return [(place.rank, place.value / (1 if measure == "streak" else 100)) for place in found.places], found.own
+    return [
+        (place.rank, place.value / (1 if measure == "streak" else 100)) for place in found.places
+    ], found.own
 
 
 async def test_credits_on_the_table_cannot_be_given_and_arrivals_are_kept(world, stack):
@@ -116,7 +118,15 @@ async def test_statistics_count_hands_skill_and_expectation(world, stack):
         await world.solo(ADA, 100)
         await world.play(ADA, moves)
     a = await world.account(ADA)
-    assert (a.hands, a.wins, a.pushes, a.naturals, a.net, a.decisions, a.best_moves) == (3, 1, 1, 1, 5000, 2, 1)
+    assert (a.hands, a.wins, a.pushes, a.naturals, a.net, a.decisions, a.best_moves) == (
+        3,
+        1,
+        1,
+        1,
+        5000,
+        2,
+        1,
+    )
     # Three rounds at the house edge, and hitting 20 against a 6, which gives away 1.55 bets.
     assert a.expected / 10**6 == pytest.approx(-0.84 - 155.4, abs=0.3)
 
@@ -151,7 +161,9 @@ async def test_deletion_leaves_only_a_hash_and_gains_nothing(world, stack):
 
     async def everything():
         tables = schema.metadata.sorted_tables
-        return str(await world.house.database.read(lambda c: [c.execute(select(table)).all() for table in tables]))
+        return str(
+            await world.house.database.read(lambda c: [c.execute(select(table)).all() for table in tables])
+        )
 
     with refused(Why.DAILY_CLAIMED):
         await daily(world, user)

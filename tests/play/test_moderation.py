@@ -81,7 +81,10 @@ async def test_undo_never_revives_a_deleted_account(world, everyone):
     await reset(world, everyone)
     await privacy.delete(world.room, ADA)
     await take_back(world)
-    assert (await world.house.records.account(world.room.server_id, ADA), await world.balance(ADA)) == (None, 0)
+    assert (await world.house.records.account(world.room.server_id, ADA), await world.balance(ADA)) == (
+        None,
+        0,
+    )
 
 
 async def test_seasons_unwind_in_order(world):
@@ -110,7 +113,13 @@ async def test_bans_and_settings_can_be_undone(world):
 
 
 async def test_settings_are_checked_as_the_config_is_and_are_kept(world):
-    for change in ({"decks": 9}, {"min_bet": 501}, {"blackjack_pays": "7:5"}, {"default_bet": 1}, {"nope": 1}):
+    for change in (
+        {"decks": 9},
+        {"min_bet": 501},
+        {"blackjack_pays": "7:5"},
+        {"default_bet": 1},
+        {"nope": 1},
+    ):
         with pytest.raises(SettingError):
             await world.set(**change)
     await world.set(min_bet="25", currency="gems")
@@ -146,7 +155,7 @@ async def test_an_export_comes_back_as_an_import_and_is_safe_in_a_spreadsheet(wo
     assert data.decode("utf-8-sig").splitlines()[1:] == [
         "'323456789012345678,Zoë,1000.07",
         "'223456789012345678,a;'@b,1000.07",
-        "'123456789012345000,\"'=HYPERLINK(\"\"x\"\")\",1000.07",
+        '\'123456789012345000,"\'=HYPERLINK(""x"")",1000.07',
     ]
     assert {(row.user_id, row.amount) for row in sheets.read(data)} == {(user, 100_007) for user in names}
 

@@ -33,7 +33,10 @@ async def test_a_split_hand_cannot_move_until_its_card_is_shown(world, stack, cl
     assert (cards(table.shown(0).hands[0].cards), table.may_act()) == ("8S 3S", [0])
 
 
-@pytest.mark.parametrize(("names", "move", "short"), [("5 6 6 T", "double", 100), ("8 6 8 T", "split", 100), ("9 A 9 5", "insure", 50)])
+@pytest.mark.parametrize(
+    ("names", "move", "short"),
+    [("5 6 6 T", "double", 100), ("8 6 8 T", "split", 100), ("9 A 9 5", "insure", 50)],
+)
 async def test_a_move_that_cannot_be_afforded_draws_no_card(world, stack, names, move, short):
     await world.set_balance(ADA, 100)
     stack(names)
@@ -77,7 +80,9 @@ async def test_friends_clicks_all_count_and_a_double_click_does_not(world, stack
 async def test_bets_in_two_channels_at_once_are_one_bet(world, stack):
     await world.set_balance(ADA, 100)
     stack("T 7 8 T")
-    results = await asyncio.gather(world.solo(ADA, 100), world.join(ADA, 100, channel=5), return_exceptions=True)
+    results = await asyncio.gather(
+        world.solo(ADA, 100), world.join(ADA, 100, channel=5), return_exceptions=True
+    )
     assert sum(isinstance(result, Exception) for result in results) == 1
     account = await world.account(ADA)
     assert (account.balance, account.held) == (0, 10_000)
@@ -212,7 +217,11 @@ async def test_a_restart_brings_back_five_hands_with_fresh_timers(world, stack, 
     await world.play(5, "split")
     await world.restart()
     after = world.room.table_of(5)
-    assert (after.round.seats, after.round.shoe, after.frame) == (before.round.seats, before.round.shoe, before.frame)
+    assert (after.round.seats, after.round.shoe, after.frame) == (
+        before.round.seats,
+        before.round.shoe,
+        before.frame,
+    )
     assert after.deadlines == dict.fromkeys([1, 2, 3, 4], clock.now() + 30)
     await clock.advance(60)
     await world.restart()

@@ -43,7 +43,9 @@ def balance(ledger, user):
 
 
 async def test_the_migrations_build_the_schema(database):
-    differences = await database.read(lambda c: compare_metadata(MigrationContext.configure(c), schema.metadata))
+    differences = await database.read(
+        lambda c: compare_metadata(MigrationContext.configure(c), schema.metadata)
+    )
     assert differences == []
 
 
@@ -162,12 +164,18 @@ async def test_a_commit_that_loses_its_answer_is_resolved(ledger, database, went
 
 @pytest.mark.parametrize(
     "damage",
-    ["UPDATE accounts SET balance = balance + 1", "DELETE FROM entries WHERE sequence = 2", "DELETE FROM accounts"],
+    [
+        "UPDATE accounts SET balance = balance + 1",
+        "DELETE FROM entries WHERE sequence = 2",
+        "DELETE FROM accounts",
+    ],
 )
 async def test_the_audit_finds_damage(ledger, database, damage):
     await credit(ledger, 1, 50, "a")
     await database.write(lambda connection: connection.execute(text(damage)))
-    assert (await audit.check(database)).problems == ["The account of user 1 in server 5 does not match its entries."]
+    assert (await audit.check(database)).problems == [
+        "The account of user 1 in server 5 does not match its entries."
+    ]
 
 
 async def test_a_second_bot_is_refused_until_the_first_stops(url):

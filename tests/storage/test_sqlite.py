@@ -25,7 +25,10 @@ def path(tmp_path):
 
 async def test_commits_are_fully_synced(world):
     pragmas = ("journal_mode", "synchronous")
-    assert await world.house.database.write(lambda c: [c.scalar(text(f"PRAGMA {p}")) for p in pragmas]) == ["wal", 2]
+    assert await world.house.database.write(lambda c: [c.scalar(text(f"PRAGMA {p}")) for p in pragmas]) == [
+        "wal",
+        2,
+    ]
 
 
 async def test_a_locked_database_refuses_the_move_until_it_clears(world, stack, path):
@@ -122,7 +125,9 @@ async def test_a_migration_is_backed_up_first_and_atomic(url, path, clock, tmp_p
             await world.__aexit__()
     assert len(backups.existing(path, "before-upgrade")) == 1
     with closing(sqlite3.connect(path)) as connection:
-        assert bool(connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'later'").fetchall()) != fails
+        assert (
+            bool(connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'later'").fetchall()) != fails
+        )
     if not fails:
         before = path.read_bytes()
         with pytest.raises(StorageError, match="newer release"):

@@ -76,6 +76,10 @@ class Visitor:
     def press(self, label, message=None):
         self._click((message or self.table).get_by_role("button", name=label, exact=True))
 
+    def screenshot(self, path):
+        self.page.mouse.move(0, 0)
+        return self.table.screenshot(path=path)
+
     def can_press(self, label):
         button = self.table.get_by_role("button", name=label, exact=True)
         return button.count() > 0 and button.is_enabled()

@@ -76,6 +76,8 @@ class StandIn:
         """By route: a (status, code) to answer with, or an Event to hang on, for each of the next requests."""
         self.shards = {}
         self.shard_count = 1
+        self.ahead_seconds = 0
+        self.on_frame = lambda message: None
         self._announced = {}
         self._ids = itertools.count()
         self._sequence = itertools.count(1)
@@ -108,7 +110,9 @@ class StandIn:
         await self._runner.cleanup()
 
     def new_id(self):
-        return (int(time.time() * 1000) - discord.utils.DISCORD_EPOCH) << 22 | next(self._ids) % (1 << 22)
+        return (int((time.time() + self.ahead_seconds) * 1000) - discord.utils.DISCORD_EPOCH) << 22 | next(
+            self._ids
+        ) % (1 << 22)
 
     # What users do
 
@@ -247,13 +251,13 @@ class StandIn:
         self.messages[message["id"]] = message
         return message
 
-    @staticmethod
-    def _edit(message, body):
+    def _edit(self, message, body):
         if any(len(embed.get("description", "")) > 4096 for embed in body.get("embeds", ())):
             raise ApiError(400, 50035)
         for key in ("content", "embeds", "components", "flags", "files", "allowed_mentions"):
             if key in body:
                 message[key] = body[key]
+        self.on_frame(message)
         if message.watcher and not message.watcher.done():
             message.watcher.set_result(None)
         return message

@@ -1,0 +1,91 @@
+"""Fills a database with one server of a million accounts and ten million entries, whose books balance."""
+
+import os
+import shutil
+import sqlite3
+import time
+from contextlib import aclosing, closing
+
+from storage import schema
+from storage.backend import Shards
+from storage.database import Database
+from storage.rows import DAY, WEEK, Terms
+from storage.sqlite import Sqlite
+from tests.support.players import server_id, user_id
+
+ACCOUNTS = 1_000_000
+SERVER = server_id(0)
+VETERAN = user_id(0)
+"""Has 100,000 entries, and is last on every board. Everyone else has ten."""
+
+original = None
+"""Where the database is built, to be copied for each run."""
+
+
+def spread(count):
+    """Users from all over the server's indexes."""
+    return [user_id(1 + number * (ACCOUNTS - 1) // count) for number in range(count)]
+
+
+async def install(folder):
+    """Put a copy in a bot's folder. The original is built once."""
+    if not original.exists():
+        async with aclosing(await Database.open(Sqlite(original), Shards())):
+            pass
+        _fill(original)
+    (folder / "data").mkdir(parents=True)
+    shutil.copy(original, folder / "data/blackjack.db")
+    if hasattr(os, "sync"):
+        os.sync()
+
+
+def _fill(path):
+    now, terms = int(time.time()), Terms(SERVER, 0)
+    spans = ", ".join(f"({span}, {terms.period(span, now)})" for span in (WEEK, DAY, 0, 1))
+    balance = "100000000 + gain * count"
+    with closing(sqlite3.connect(path, isolation_level=None)) as connection:
+
+        def insert(table, source, **values):
+            values |= {"user_id": "id", "server_id": str(SERVER), "season": "1"}
+            columns = ", ".join(values.get(column.name, "0") for column in table.c)
+            connection.execute(f"INSERT INTO {table.name} SELECT {columns} FROM {source}")
+
+        connection.executescript(f"""
+            PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -1000000;
+            CREATE TEMP TABLE numbers (n INTEGER PRIMARY KEY);
+            WITH RECURSIVE up(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM up WHERE n < {ACCOUNTS - 1})
+                INSERT INTO numbers SELECT n FROM up;
+            CREATE TEMP TABLE people AS SELECT {VETERAN} + n AS id, iif(n, 10, 100000) AS count,
+                iif(n, abs(random()) % 50000, -1) AS gain FROM numbers;
+            CREATE TEMP TABLE spans (span, period);
+            INSERT INTO spans VALUES {spans};
+        """)
+        insert(schema.servers, "(SELECT 1)")
+        name = "'member' || (id % 1000000)"
+        insert(
+            schema.accounts,
+            "people",
+            name=name,
+            table_key="NULL",
+            entries="count",
+            hands="count",
+            balance=balance,
+        )
+        insert(
+            schema.entries,
+            "people CROSS JOIN numbers WHERE n < count",
+            sequence="n + 1",
+            at=f"{now} - 60 * (count - n)",
+            reason="'payout'",
+            key="'old:' || n",
+            amount="gain + iif(n, 0, 100000000)",
+            balance="100000000 + gain * (n + 1)",
+            round="NULL",
+        )
+        results = {
+            "credits": balance,
+            "net": "gain * count",
+            "biggest": "gain + 2",
+            "streak": "2 + gain % 12",
+        }
+        insert(schema.standings, "people CROSS JOIN spans", span="span", period="period", **results)

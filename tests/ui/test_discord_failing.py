@@ -1,0 +1,307 @@
+"""The bot over the wire, on a fake clock, against a Discord that fails."""
+
+import asyncio
+from pathlib import Path
+
+import pytest
+
+from blackjack.app import open_bot
+from blackjack.config import Config, StorageConfig
+from blackjack.play import economy
+from blackjack.ui import ask
+from tests.support import payloads
+from tests.support.launch import point_discord_at
+from tests.support.payloads import MODERATOR_ID
+from tests.support.players import server_id, user_id
+from tests.support.process import until
+from tests.support.standin import TOKEN, StandIn
+
+SERVER = server_id(0)
+CHANNEL = SERVER + 1
+ADA, BO = user_id(1), user_id(2)
+LONG_HAND = "2 7 2 T 2 2 A A A A"
+
+
+class Wire:
+    def __init__(self, standin, bot, clock):
+        self.discord, self.bot, self.clock = standin, bot, clock
+        self.served = 0
+
+    async def handled(self, sending):
+        served = self.served
+        interaction = await sending
+        await until(lambda: self.served > served)
+        await self.clock.advance()
+        return interaction
+
+    def note_answer(self, _seconds):
+        self.served += 1
+
+    async def slash(self, user, command, **options):
+        return await self.handled(self.discord.slash(user, SERVER, CHANNEL, command, **options))
+
+    async def click(self, user, message, label):
+        return await self.handled(
+            self.discord.click(user, SERVER, message, message.buttons.get(label, label))
+        )
+
+    async def deal(self):
+        return (await self.slash(ADA, "blackjack", bet="100")).message
+
+    def fail(self, route, *faults):
+        self.discord.faults[route].extend(faults)
+
+    async def wallet(self, user=ADA):
+        account = await economy.account_of(self.bot.casino.room(SERVER), user)
+        return account.balance // 100, account.held // 100
+
+
+@pytest.fixture
+async def wire(sqlite_url, clock, inline_worker, monkeypatch, caplog):
+    config = Config(Path(), storage=StorageConfig(sqlite_url, 0))
+    async with StandIn(rate_limits=False, now=clock.now) as standin, open_bot(config, clock) as bot:
+        point_discord_at(standin.url, monkeypatch.setattr)
+        running = asyncio.create_task(bot.start(TOKEN))
+        await until(lambda: bot.casino.house.online_shards)
+        await clock.advance()
+        wire = Wire(standin, bot, clock)
+        bot.services.on_answer = wire.note_answer
+        standin.counts.clear()
+        yield wire
+        await clock.cancel_all()
+        await bot.close()
+        await running
+    assert [record.message for record in caplog.get_records("call") if record.levelname == "ERROR"] == []
+
+
+@pytest.mark.parametrize("fault", [(404, 10062), (403, 50013), (400, 50035)])
+async def test_a_hand_whose_first_message_fails_stays_reachable(wire, stack, fault):
+    stack("T 7 T T")
+    wire.fail("callback", fault)
+    assert await wire.deal() is None
+    await wire.click(ADA, await wire.deal(), "Stand")
+    assert await wire.wallet() == (1100, 0)
+
+
+async def test_a_late_answer_is_redrawn_by_the_earlier_token(wire, stack):
+    stack(LONG_HAND)
+    table = await wire.deal()
+    wire.fail("callback", (404, 10062))
+    await wire.click(ADA, table, "Hit")
+    assert "6 · bet 100" in table.text
+    assert wire.discord.counts["bot_token"] == 0
+
+
+async def test_an_answer_acknowledged_twice_is_edited_instead(wire, stack):
+    stack(LONG_HAND)
+    table = await wire.deal()
+    wire.fail("callback", (400, 40060))
+    await wire.click(ADA, table, "Hit")
+    assert "6 · bet 100" in table.text
+
+
+async def test_a_stale_click_redraws_and_does_not_act(wire, stack):
+    stack(LONG_HAND)
+    table = await wire.deal()
+    hit = table.buttons["Hit"]
+    for _ in range(2):
+        click = await wire.click(ADA, table, hit)
+    assert (click.answer_type, "6 · bet 100" in table.text) == (7, True)
+
+
+@pytest.mark.parametrize("command", ["hit", "blackjack"])
+async def test_the_next_command_brings_back_a_deleted_table(wire, stack, command):
+    stack(LONG_HAND)
+    del wire.discord.messages[(await wire.deal())["id"]]
+    await wire.slash(ADA, command)
+    [table] = [message for message in wire.discord.messages.values() if message.buttons]
+    await wire.click(ADA, table, "Stand")
+    assert (table.private, await wire.wallet()) == (False, (900, 0))
+
+
+async def test_lost_permissions_settle_the_round_and_are_not_tried_again(wire, stack, clock):
+    stack("T 2 9 3 4 5 4")
+    table = await wire.deal()
+    wire.fail("token_edit", *[(401, 50027)] * 9)
+    wire.fail("channel_edit", *[(403, 50013)] * 9)
+    await clock.advance(200)
+    assert await wire.wallet() == (1100, 0)
+    assert (wire.discord.counts["token_edit"], wire.discord.counts["channel_edit"]) == (1, 1)
+    await wire.click(ADA, table, "Stand")
+    assert "Balance 1,100" in table.text
+
+
+@pytest.mark.parametrize("fault", [(404, 10003), (400, 50083), (403, 160005)])
+async def test_a_channel_that_is_gone_settles_and_closes_its_table(wire, stack, clock, fault):
+    stack("T 7 T T")
+    await wire.slash(ADA, "table", bet="100")
+    wire.fail("token_edit", fault)
+    await clock.advance(15)
+    assert await wire.wallet() == (1100, 0)
+    assert (wire.bot.casino.room(SERVER).open_table(f"c{CHANNEL}"), wire.discord.counts["requests"]) == (
+        None,
+        2,
+    )
+
+
+@pytest.mark.parametrize(
+    ("event", "data"),
+    [("GUILD_DELETE", {"id": str(SERVER)}), ("CHANNEL_DELETE", payloads.channel(CHANNEL, SERVER))],
+)
+async def test_removal_settles_every_hand(wire, stack, event, data):
+    stack("T 7 T T")
+    await wire.deal()
+    await wire.discord.dispatch(SERVER, event, data)
+    await until(lambda: not any(table.state.live for table in wire.bot.casino.tables()))
+    assert await wire.wallet() == (1100, 0)
+
+
+async def test_a_table_outlives_its_tokens(wire, stack, clock):
+    await wire.slash(MODERATOR_ID, "mod settings", setting="solo_turn_seconds", value="1200")
+    stack(LONG_HAND)
+    table = await wire.deal()
+    for _ in range(3):
+        await clock.advance(1000)
+        await wire.click(ADA, table, "Hit")
+    assert wire.discord.counts["bot_token"] == 0
+    await clock.advance(1201)
+    assert "Balance 1,100" in table.text
+    assert (wire.discord.counts["channel_edit"], wire.discord.counts[401]) == (1, 0)
+
+
+async def test_a_slash_move_after_the_token_expired_posts_a_fresh_table(wire, stack, clock):
+    await wire.slash(MODERATOR_ID, "mod settings", setting="solo_turn_seconds", value="1200")
+    stack(LONG_HAND)
+    old = await wire.deal()
+    await clock.advance(1000)
+    fresh = (await wire.slash(ADA, "hit")).message
+    assert (old.buttons, fresh.private, "Hit" in fresh.buttons) == ({}, False, True)
+
+
+async def test_a_message_near_an_hour_old_is_posted_afresh(wire, stack):
+    stack(LONG_HAND)
+    old = await wire.deal()
+    wire.discord.ahead_seconds = 56 * 60
+    fresh = (await wire.click(ADA, old, "Hit")).message
+    assert (old.buttons, "6 · bet 100" in fresh.text) == ({}, True)
+
+
+async def test_clicks_are_answered_while_an_edit_hangs_and_the_newest_frame_wins(wire, stack, clock):
+    stack(LONG_HAND)
+    table, release = await wire.deal(), asyncio.Event()
+    clock.patience = 0.05
+    wire.fail("token_edit", (429, 0), release)
+    await wire.slash(ADA, "hit")
+    await until(lambda: wire.discord.counts["token_edit"] == 2)
+    clicks = [await wire.click(ADA, table, "Hit") for _ in range(5)]
+    assert [click.answer_type for click in clicks] == [7] * 5
+    newest = table.text
+    release.set()
+    clock.patience = None
+    await clock.advance()
+    assert (table.text, wire.discord.counts["token_edit"]) == (newest, 3)
+
+
+async def test_timers_and_payouts_never_wait_for_a_request(wire, stack, clock):
+    stack("T 2 9 3 4 5 4")
+    await wire.deal()
+    clock.patience = 0.1
+    wire.fail("token_edit", asyncio.Event())
+    await clock.advance(130)
+    [table] = wire.discord.messages.values()
+    assert ("Balance 1,100" in table.text, await wire.wallet()) == (True, (1100, 0))
+
+
+async def test_a_server_error_is_retried(wire, stack, clock):
+    stack("T 7 T T")
+    table = await wire.deal()
+    wire.fail("token_edit", (404, 10015))
+    wire.fail("channel_edit", (503, 0), (503, 0))
+    await clock.advance(130)
+    assert ("Balance 1,100" in table.text, wire.discord.counts["channel_edit"]) == (True, 3)
+
+
+async def test_a_frame_that_discord_refuses_is_not_sent_again(wire, stack, clock):
+    stack("T 7 T T")
+    await wire.deal()
+    wire.fail("token_edit", (400, 50035))
+    await clock.advance(170)
+    assert wire.discord.counts["token_edit"] == 1
+
+
+async def test_the_old_message_throttle_posts_a_fresh_table_at_the_next_click(wire, stack):
+    stack(LONG_HAND)
+    old = await wire.deal()
+    wire.fail("token_edit", (400, 30046))
+    await wire.slash(ADA, "hit")
+    assert (await wire.click(ADA, old, "Hit")).answer_type == 4
+
+
+async def test_automod_gets_the_table_without_names(wire, stack):
+    stack(LONG_HAND)
+    wire.fail("callback", (400, 200000))
+    table = await wire.deal()
+    assert ("Seat 1" in table.text, "player" in table.text) == (True, False)
+
+
+async def test_a_click_on_the_last_message_counts_after_a_friend_moved_the_table(wire, stack, clock):
+    stack("T T 7 T T T")
+    stack("T T 7 2 2 T")
+    await wire.slash(BO, "table")
+    old = (await wire.slash(ADA, "table")).message
+    await clock.advance(50)
+    deal_me_in = old.buttons["Deal me in"]
+    for user in (ADA, BO, BO):
+        await wire.click(user, old, deal_me_in)
+    [live] = [message for message in wire.discord.messages.values() if message.buttons]
+    assert (live.text.count("12 · bet 10"), "20 beats 17" in old.text) == (2, True)
+    assert await wire.wallet(BO) == (1000, 10)
+
+
+async def test_confirm_works_once_and_only_for_who_asked(wire):
+    preview = (await wire.slash(MODERATOR_ID, "mod reset-all")).message
+    confirm = preview.buttons["Confirm"]
+    answers = [
+        (await wire.click(user, preview, confirm)).message.text for user in (ADA, MODERATOR_ID, MODERATOR_ID)
+    ]
+    assert [("Only the person" in a, "New season" in a, "used up" in a).index(True) for a in answers] == [
+        0,
+        1,
+        2,
+    ]
+
+
+async def test_a_slow_commit_defers_and_then_answers(wire, stack, monkeypatch):
+    monkeypatch.setattr(ask, "DEFER_AFTER_SECONDS", 0)
+    stack(LONG_HAND)
+    async with wire.bot.casino.house.database.transaction():
+        dealing = await wire.discord.slash(ADA, SERVER, CHANNEL, "blackjack")
+        await dealing.answered
+    [table] = await until(lambda: dealing.followups)
+    await until(lambda: wire.served)
+    async with wire.bot.casino.house.database.transaction():
+        click = await wire.discord.click(ADA, SERVER, table, table.buttons["Hit"])
+        await click.answered
+    await until(lambda: "6 · bet 10" in table.text)
+    assert (dealing.answer_type, click.answer_type, table.private) == (5, 6, False)
+
+
+async def test_a_lost_database_is_refused_in_plain_words(wire, stack, tmp_path, caplog):
+    stack(LONG_HAND)
+    table = await wire.deal()
+    moved = (tmp_path / "blackjack.db").rename(tmp_path / "gone")
+    refusal = (await wire.click(ADA, table, "Hit")).message
+    assert (refusal.private, "did not happen" in refusal.text) == (True, True)
+    moved.rename(tmp_path / "blackjack.db")
+    await wire.click(ADA, table, "Hit")
+    assert "6 · bet 100" in table.text
+    caplog.clear()
+
+
+async def test_a_reconnect_restarts_the_timers_and_does_not_sync_again(wire, stack, clock):
+    stack(LONG_HAND)
+    table = await wire.deal()
+    await clock.advance(100)
+    await wire.discord.shards[0].send_json({"op": 7, "d": None})
+    await until(lambda: f"<t:{clock.now() + 120:.0f}:R>" in table.text)
+    assert (wire.discord.counts["sync"], wire.discord.counts["identify"]) == (0, 0)

@@ -1,0 +1,217 @@
+import json
+import re
+
+import pytest
+
+from blackjack.engine.proof import alterations, read_proof
+
+
+async def test_a_solo_round_with_a_split(club, stack, clock):
+    stack("8S 6D 8H TC 3D KH 9C 4S")
+    before = len(club.env.http_requests)
+    await club.slash(club.ada, "blackjack", bet="25")
+    assert "Dealer · shows 6\n[6D][back]\n▶ Ada · 16 · bet 25\n[8S][8H]" in club.words(club.table)
+    assert f"who stands <t:{clock.now() + 120:.0f}:R>" in club.words(club.table)
+    assert club.buttons() == ["Hit", "Stand", "Double", "Split", "Surrender", "Hint"]
+
+    await club.press(club.ada, "Split")
+    assert "▶ Ada · hand 1 · card coming · bet 25\n[8S]\n" in club.words(club.table)
+    assert club.buttons() == ["(Hit)", "(Stand)", "(Double)", "(Split)", "(Surrender)", "(Hint)"]
+    await clock.advance(0.4)
+    await club.press(club.ada, "Double", wait=1)
+    await club.press(club.ada, "Stand")
+    assert "▶ Dealer · 16\n[6D][TC]\n" in club.words(club.table)
+    assert "beats" not in club.words(club.table)
+
+    await clock.advance(0.4)
+    shown = club.words(club.table)
+    assert "hand 1 · 21 beats 20 · bet 50 · +50" in shown
+    assert "hand 2 · 17 loses to 20 · ~~25~~ · −25" in shown
+    assert club.buttons() == ["Bet −", "Bet +", "Change bet", "Deal"]
+    # Four clicks and three timed cards, none with the bot's token.
+    assert [request.path.split("/")[1] for request in club.env.http_requests[before:]].count(
+        "interactions"
+    ) == 4
+    assert [request.path.split("/")[1] for request in club.env.http_requests[before:]].count("webhooks") == 3
+    assert len(club.env.http_requests) - before == 7
+    assert await club.private(club.ada, "balance") == "1,025 credits"
+
+
+async def test_the_bet_goes_up_and_down_and_deals_again(club, stack):
+    for _ in range(2):
+        stack("A 6 K 9")
+    await club.slash(club.ada, "blackjack", bet="5")
+    assert await club.private(club.ada, "balance") == "1,007.50 credits"
+    assert "end of that range" in club.words(await club.press(club.ada, "Bet −"))
+    await club.press(club.ada, "Bet +")
+    await club.press(club.ada, "Bet +")
+    assert "Next bet: 15" in club.words(club.table)
+    for bad in ("0", "-50", " ", "abc", "10.5", "nan", "1e400"):
+        answer = await club.ada.submit_modal(await club.press(club.ada, "Change bet"), {"bet": bad})
+        assert answer.ephemeral
+        assert "5 to 500" in club.words(answer)
+        assert "5 to 500" in await club.private(club.bo, "blackjack", bet=bad)
+    await club.ada.submit_modal(await club.press(club.ada, "Change bet"), {"bet": "0.2K"})
+    await club.clock.advance(3000)
+    await club.press(club.ada, "Deal")
+    assert "Blackjack! · bet 200 · +300" in club.words(club.table)
+
+
+async def test_the_spot_where_hit_was_stakes_nothing_after_a_bust(club, stack):
+    stack("T 6 6 T K")
+    await club.slash(club.ada, "blackjack")
+    await club.press(club.ada, "Hit")
+    assert "Busted (26)" in club.words(club.table)
+    await club.press(club.ada, club.buttons()[0])
+    assert await club.private(club.ada, "balance") == "990 credits"
+
+
+async def test_slash_moves_answer_privately_and_edit_the_table(club, stack):
+    assert "no hand in play" in await club.private(club.ada, "hit")
+    stack("2S AS 3S 8S 4S KS")
+    await club.slash(club.ada, "blackjack", bet="100")
+    assert club.buttons() == ["Insure", "No insurance"]
+    assert "insurance offer first" in await club.private(club.ada, "hit")
+    await club.private(club.ada, "insurance")
+    assert "cannot double" not in await club.private(club.ada, "hit")
+    assert "[2S][3S][4S]\nInsurance lost · −50" in club.words(club.table)
+    for move in ("double", "split", "surrender"):
+        assert "Hit or stand instead" in await club.private(club.ada, move)
+    await club.private(club.ada, "hit")
+    assert "push on 19" in await club.private(club.ada, "stand")
+
+
+async def test_blackjack_brings_an_open_hand_back(club, stack):
+    stack("TS 7S 2S TH")
+    first = await club.slash(club.ada, "blackjack")
+    assert "someone else's hand" in club.words(await club.press(club.bo, "Stand"))
+    second = await club.slash(club.ada, "blackjack", bet="500")
+    assert (club.buttons(first.response.message), club.table.id) == ([], second.response.id)
+    assert "12 · bet 10\n[TS][2S]" in club.words(second)
+
+
+async def test_the_old_buttons_work_after_a_restart(club, stack):
+    stack("T 7 T T")
+    await club.slash(club.ada, "blackjack", bet="100")
+    await club.env.restart_bot(await club.new_bot())
+    await club.press(club.ada, "Stand")
+    assert "Balance 1,100 credits" in club.words(club.table)
+    assert sum(request.method == "PUT" for request in club.env.http_requests) == 1
+
+
+async def test_three_friends_share_a_table(club, stack, clock):
+    stack("AS QC TS KD 7H 9D 5H 7C KH")
+    await club.slash(club.ada, "table", bet="25")
+    await club.press(club.bo, "Deal me in")
+    assert "already in" in club.words(await club.press(club.bo, "Deal me in"))
+    assert "in for 50" in await club.private(club.cy, "bet", amount="50")
+    await clock.advance(15)
+    await club.press(club.cy, "Hit")
+    await club.press(club.bo, "Stand")
+    assert "not in this round" in club.words(await club.press(club.mod, "Stand"))
+    await club.press(club.mod, "Join next round")
+    shown = club.words(club.table)
+    assert (
+        "▶ Ada · soft 18 · bet 25\n[AS][7H]\nBo · stands on 19 · bet 10\n[QC][9D]\nCy · Busted (25)" in shown
+    )
+    assert "Waiting for the next round: Mod (10)" in shown
+
+    await clock.advance(20)
+    reminder = club.channel.last_message
+    assert ([user.id for user in reminder.mentions], reminder.flags.ephemeral) == ([club.ada.id], False)
+    await clock.advance(10)
+    results = club.table
+    assert club.channel.last_message.id == results.id
+    assert re.findall(r"Balance ([\d,]+)", club.words(results)) == ["1,025", "1,010", "950"]
+    assert club.buttons() == ["Change bet", "Leave", "Deal me in"]
+
+    chosen = await club.bo.submit_modal(await club.press(club.bo, "Change bet"), {"bet": "40"})
+    assert await club.private(club.bo, "balance") == "1,010 credits"
+    await club.press(club.bo, "Deal me in", chosen)
+    [old] = [message for message in club.channel.history() if message.id == results.id]
+    assert (club.buttons(old), "18 beats 17" in club.words(old), "Dealing" in club.words(old)) == (
+        [],
+        True,
+        False,
+    )
+    assert "Bo · in for 40" in club.words(club.table)
+    for member in (club.ada, club.bo, club.cy, club.mod):
+        await club.press(member, "Leave")
+    assert (club.buttons(), await club.private(club.bo, "balance")) == ([], "1,010 credits")
+
+
+async def test_seven_players_with_four_long_hands_fit(club, stack, clock):
+    await club.set(decks=8, deal_delay_seconds=0, turn_seconds=600)
+    pairs = "5555555"
+    stack(" ".join([*pairs, "T", *pairs, "9", *("55" + "234AK" * 4) * 7]), decks=8)
+    members = [club.member("_*" * 15 + f"🂡{number}") for number in range(7)]
+    for member in members:
+        await club.slash(member, "table", bet="100")
+    await clock.advance(15)
+    table = next(club.bot.casino.tables())
+    for seat, member in enumerate(members):
+        while legal := table.round.legal(seat):
+            hand = table.round.seats[seat].hands[table.round.seats[seat].active]
+            move = "Split" if "split" in legal and hand.total == 10 else "Hit" if hand.total < 17 else "Stand"
+            await club.press(member, move)
+    assert club.words(club.table).count("Busted (25)") == 28
+    assert "Round 1" in await club.private(club.mod, "mod round", number=1)
+
+
+async def test_hints_rules_and_the_chart(club, stack):
+    stack("T T 6 9")
+    await club.slash(club.ada, "blackjack", bet="100")
+    hint = club.words(await club.press(club.ada, "Hint"))
+    assert hint.startswith("Surrender is the best move. On average it nets −50.\nHit costs 3.")
+    assert "house edge is 0.28%" in await club.private(club.bo, "rules")
+    assert (await club.file(await club.slash(club.bo, "strategy"))).startswith(b"\x89PNG")
+    assert "players have the edge" in (await club.set(decks=1))[0]
+    await club.set(hints="off")
+    assert "Hints are off" in await club.private(club.ada, "hint")
+    assert "/mod" not in await club.private(club.ada, "help")
+    assert "/mod" in await club.private(club.mod, "help")
+
+
+async def test_a_lost_round_can_be_verified_against_the_seal_shown_before_it(club, clock):
+    await club.slash(club.ada, "blackjack")
+    assert "not on record" in await club.private(club.ada, "verify", round=2)
+    await clock.advance(300)
+    seal = re.search(r"next\sseal\s(\w+)", club.words(club.table))[1]
+    await club.press(club.ada, "Deal", wait=300)
+    data = await club.file(await club.slash(club.ada, "verify"))
+    proof = read_proof(data)
+    assert (proof.round, proof.commitment[:32], alterations(proof)) == (2, seal, [])
+    assert json.loads(data)["public"].isdigit()
+
+
+async def test_a_tournament_keeps_bets_secret_and_pays_the_winner(club, stack, clock):
+    stack("T T 7 T 6 T")
+    await club.slash(club.ada, "tournament", buy_in="100", hands=1)
+    assert club.buttons() == ["Join", "Leave", "(Start)"]
+    await club.press(club.bo, "Join")
+    await club.press(club.bo, "Start")
+    assert "You bet 437 chips" in await club.private(club.ada, "bet", amount="437")
+    assert "Ada · 1,000 chips · bet placed" in club.words(club.table)
+    assert "437" not in club.table.embeds[0].description.partition("<t:")[0]
+    assert "stays in the pot" in club.words(await club.press(club.bo, "Leave"))
+    await club.press(club.bo, "Deal me in")
+    assert "Hint" not in club.buttons()
+    await clock.advance(31)
+    assert "`1.` Ada · 1,437 chips · 🏆 wins 200\n`2.` Bo · 990 chips" in club.words(club.table)
+    assert (club.buttons(), await club.private(club.ada, "balance")) == ([], "1,100 credits")
+
+
+async def test_direct_messages_have_their_own_wallet(club, stack):
+    stack("A 6 K 9")
+    user = club.ada.user
+    await user.slash("blackjack", bet="100")
+    assert club.words(await user.slash("balance")) == "1,150 credits"
+    assert await club.private(club.ada, "balance") == "1,000 credits"
+    assert not {"table", "give", "leaderboard", "mod reset"} & set(user.available_commands())
+    assert "not on record" in club.words(await club.bo.user.slash("verify", round=1))
+
+
+@pytest.mark.parametrize(("typed", "offers"), [("", "5 10 25 50 100 250 500 half all"), ("2", "2 25 250")])
+async def test_bets_autocomplete(club, typed, offers):
+    choices = await club.ada.autocomplete(club.channel, "blackjack", "bet", typed)
+    assert [choice["value"] for choice in choices] == offers.split()
