@@ -26,9 +26,7 @@ SCENARIOS = {
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(SCENARIOS))
-    parser.add_argument(
-        "--large", type=Path, help="keep the large database in this file, to build it only once"
-    )
+    parser.add_argument("--large", type=Path, help="keep the large database in this file, to build it only once")
     options = parser.parse_args()
     if unknown := set(options.names) - set(SCENARIOS):
         parser.error(f"no such benchmark: {', '.join(unknown)}")

@@ -66,10 +66,7 @@ def _script(import_file):
     playing = ["blackjack", "hint", "insurance", "split", "double", "surrender", "hit", "stand", "leave"]
     looking = ["rules", "help", "strategy", "verify", "balance", "daily", "stats", "history", "leaderboard"]
     return [
-        *(
-            (VETERAN, command, {})
-            for command in [*playing, *looking, "account export", "table", "tournament"]
-        ),
+        *((VETERAN, command, {}) for command in [*playing, *looking, "account export", "table", "tournament"]),
         (FRIEND, "bet", {"amount": "25"}),
         (FRIEND, "leaderboard", {"by": "net", "period": "week", "page": 99_999}),
         (FRIEND, "give", {"member": VETERAN, "amount": "5"}),
@@ -77,10 +74,7 @@ def _script(import_file):
         (MODERATOR_ID, "mod adjust", {"member": FRIEND, "amount": "5"}),
         (MODERATOR_ID, "mod round", {"number": 1}),
         (MODERATOR_ID, "mod settings", {"setting": "decks", "value": "6"}),
-        *(
-            (MODERATOR_ID, f"mod {name}", {})
-            for name in ("settings", "log", "close-table", "export", "reset-all")
-        ),
+        *((MODERATOR_ID, f"mod {name}", {}) for name in ("settings", "log", "close-table", "export", "reset-all")),
         (MODERATOR_ID, "mod import", {"file": import_file}),
         (MODERATOR_ID, "mod undo", {}),
         (MODERATOR_ID, "mod undo", {}),
@@ -101,21 +95,16 @@ async def _time_commands(bot, rows):
         message = await interaction.answered
         if interaction.answer_type in (5, 6):
             await message.edited()
+        if name == "mod export" and rows == MAX_IMPORT_ROWS:
+            await until(lambda: len(interaction.followups) >= large.ACCOUNTS // rows - 1, 120)
         taken = 1000 * (time.perf_counter() - started)
-        while name == "mod export" and rows == MAX_IMPORT_ROWS and len(interaction.followups) < 10:
-            await until(lambda seen=len(interaction.followups): len(interaction.followups) > seen)
-            taken = 1000 * (time.perf_counter() - started)
         report(f"  /{name}", ms=taken, deferred=interaction.answer_type in (5, 6))
         return message
 
     for user, command, options in _script(file):
-        message = await timed(
-            command, standin.slash(user, large.SERVER, large.SERVER + 1, command, **options)
-        )
+        message = await timed(command, standin.slash(user, large.SERVER, large.SERVER + 1, command, **options))
         if "Confirm" in message.buttons:
-            await timed(
-                f"{command}, Confirm", standin.click(user, large.SERVER, message, message.buttons["Confirm"])
-            )
+            await timed(f"{command}, Confirm", standin.click(user, large.SERVER, message, message.buttons["Confirm"]))
 
 
 async def commands(scratch):

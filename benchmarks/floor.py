@@ -15,9 +15,7 @@ async def setup_hook():
     for label in ("Done", "One", "Two", "Three"):
         view.add_item(discord.ui.Button(label=label, custom_id=label))
     view.stop()
-    frame.update(
-        embed=discord.Embed(title="Blackjack", description="Dealer\nK♦ ??\nPlayer\nA♠ 7♥"), view=view
-    )
+    frame.update(embed=discord.Embed(title="Blackjack", description="Dealer\nK♦ ??\nPlayer\nA♠ 7♥"), view=view)
 
 
 @tree.command(description="Does nothing")

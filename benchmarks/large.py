@@ -88,4 +88,5 @@ def _fill(path):
             "biggest": "gain + 2",
             "streak": "2 + gain % 12",
         }
-        insert(schema.standings, "people CROSS JOIN spans", span="span", period="period", **results)
+        for table in (schema.standings, schema.bests):
+            insert(table, "people CROSS JOIN spans", span="span", period="period", **results)

@@ -83,8 +83,5 @@ async def stretch(bots, players, seconds, warm_up=4):
 
 def report(name, figures=None, **more):
     shown = (vars(figures) if figures else {}) | more
-    values = (
-        f"{key}={value:,.2f}" if isinstance(value, float) else f"{key}={value}"
-        for key, value in shown.items()
-    )
+    values = (f"{key}={value:,.2f}" if isinstance(value, float) else f"{key}={value}" for key, value in shown.items())
     print(f"{name}: {' '.join(values)}", flush=True)

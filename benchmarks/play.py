@@ -59,9 +59,7 @@ async def big(scratch):
     config = FLAT_OUT + NO_BACKUPS
     async with running(scratch / "empty", config) as empty, running(scratch / "big", config) as full:
         seating = {"servers": [large.SERVER], "users": large.spread(200)}
-        await _by_turns(
-            "CPU a round on a million accounts, against an empty database", empty, full, **seating
-        )
+        await _by_turns("CPU a round on a million accounts, against an empty database", empty, full, **seating)
 
 
 async def paced(scratch):
@@ -86,9 +84,7 @@ async def overload(scratch):
         async with running(scratch / f"overload{count}", config) as bot, crowd(bot, count, pause) as players:
             figures = await stretch([bot], players, 30, warm_up=10)
             await players.finish(90)
-            report(
-                f"Overload, {name}", figures, rounds_left_open=players.open_rounds, mb_after=megabytes(bot)
-            )
+            report(f"Overload, {name}", figures, rounds_left_open=players.open_rounds, mb_after=megabytes(bot))
 
 
 async def memory(scratch):
@@ -103,12 +99,11 @@ async def restart(scratch):
     async with running(scratch / "restart", f"[table]\nsolo_turn_seconds = 900\n{RICH}") as bot:
         standin, hands, number = bot.standin, [], 0
         while len(hands) < 10_000:
-            seats = [(user_id(n), server_id(n // 10)) for n in range(number, number := number + 100)]
+            seats = [(user_id(n), server_id(n // 10)) for n in range(number, number + 100)]
+            number += 100
             dealing = [await standin.slash(user, server, server + 1, "blackjack") for user, server in seats]
             tables = await asyncio.gather(*(interaction.answered for interaction in dealing))
-            hands += [
-                (*seat, table) for seat, table in zip(seats, tables, strict=True) if "Stand" in table.buttons
-            ]
+            hands += [(*seat, table) for seat, table in zip(seats, tables, strict=True) if "Stand" in table.buttons]
         await bot.kill()
         standin.rate_limits, started = True, time.monotonic()
         await bot.start()
@@ -139,9 +134,7 @@ async def postgres(scratch):
         standin, bots = await stack.enter_async_context(StandIn()), []
         for shard in range(2):
             config = f'{RICH}[storage]\nurl = "{url}"\n[discord]\nshard_count = 2\nshard_ids = [{shard}]\n'
-            bots.append(
-                await stack.enter_async_context(BotProcess(standin, scratch / f"shard{shard}", config, shard))
-            )
+            bots.append(await stack.enter_async_context(BotProcess(standin, scratch / f"shard{shard}", config, shard)))
             await warmed_up(bots[-1])
         async with crowd(bots[0], 2000, 4) as players:
             report(

@@ -4,8 +4,9 @@ import argparse
 import logging
 import pkgutil
 import sys
-from importlib.metadata import version
 from pathlib import Path
+
+from blackjack import __version__
 
 
 def _positive(text: str) -> int:
@@ -19,10 +20,8 @@ def parser() -> argparse.ArgumentParser:
     common = argparse.ArgumentParser(add_help=False)
     about_config = "the config file; by default config.toml, if there is one"
     common.add_argument("--config", type=Path, default=argparse.SUPPRESS, metavar="PATH", help=about_config)
-    top = argparse.ArgumentParser(
-        prog="blackjack-bot", description="A blackjack bot for Discord.", parents=[common]
-    )
-    top.add_argument("--version", action="version", version=version("blackjack-bot"))
+    top = argparse.ArgumentParser(prog="blackjack-bot", description="A blackjack bot for Discord.", parents=[common])
+    top.add_argument("--version", action="version", version=__version__)
     top.set_defaults(target="run:run")
     commands = top.add_subparsers(title="commands", metavar="COMMAND")
 
@@ -39,9 +38,7 @@ def parser() -> argparse.ArgumentParser:
     add("audit", "tools:audit", "check every balance against the ledger, and every stake against its table")
     add("backup", "tools:backup", "copy the database, also during play").add_argument("file", type=Path)
     add("restore", "tools:restore", "put a backup in the database's place").add_argument("file", type=Path)
-    whom = add("forget", "tools:forget", "erase a server or a user").add_mutually_exclusive_group(
-        required=True
-    )
+    whom = add("forget", "tools:forget", "erase a server or a user").add_mutually_exclusive_group(required=True)
     whom.add_argument("--server", type=_positive, metavar="ID")
     whom.add_argument("--user", type=_positive, metavar="ID")
     add("copy", "tools:copy", "copy the database into an empty one, SQLite or PostgreSQL").add_argument("url")
@@ -50,13 +47,9 @@ def parser() -> argparse.ArgumentParser:
     simulate.add_argument("--rounds", type=_positive, required=True, metavar="N")
     simulate.add_argument("--seed", type=int, metavar="N", help="repeats a run exactly")
     for command in (odds, simulate):
-        command.add_argument(
-            "--rule", action="append", default=[], metavar="KEY=VALUE", help="override a rule"
-        )
+        command.add_argument("--rule", action="append", default=[], metavar="KEY=VALUE", help="override a rule")
         command.add_argument("--json", action="store_true")
-    add("verify", "verify:verify", "replay a proof from /verify").add_argument(
-        "file", type=Path, metavar="PROOF.json"
-    )
+    add("verify", "verify:verify", "replay a proof from /verify").add_argument("file", type=Path, metavar="PROOF.json")
     return top
 
 

@@ -30,9 +30,7 @@ class SetupError(Exception):
 class DiscordConfig(Struct, frozen=True):
     token: str = ""
     shard_count: Annotated[int, Meta(ge=1, le=_MAX_SHARDS)] = 1
-    shard_ids: Annotated[
-        tuple[Annotated[int, Meta(ge=0, le=_MAX_SHARDS)], ...], Meta(max_length=_MAX_SHARDS)
-    ] = ()
+    shard_ids: Annotated[tuple[Annotated[int, Meta(ge=0, le=_MAX_SHARDS)], ...], Meta(max_length=_MAX_SHARDS)] = ()
 
     def __repr__(self) -> str:
         return "DiscordConfig(…)"
@@ -74,9 +72,7 @@ class Config(Struct, frozen=True):
 def clean_token(text: str) -> str:
     token = text.strip().strip("\"'“”").strip().removeprefix("Bot ").strip()
     if not re.fullmatch(r"[!-~]*", token):
-        raise SetupError(
-            "The token has spaces or stray characters in it. Copy it again, and set DISCORD_TOKEN."
-        )
+        raise SetupError("The token has spaces or stray characters in it. Copy it again, and set DISCORD_TOKEN.")
     return token
 
 
@@ -106,16 +102,12 @@ def load_config(path: Path | None) -> Config:
             sections[name] = amended(sections, name, {key: value}, f"{variable}: ", from_text=True)
     discord = sections["discord"]
     if any(shard >= discord.shard_count for shard in discord.shard_ids):
-        raise SetupError(
-            f"{file}: `discord.shard_ids` must each be less than `discord.shard_count`. Set both."
-        )
+        raise SetupError(f"{file}: `discord.shard_ids` must each be less than `discord.shard_count`. Set both.")
     defaults = Settings(sections["rules"], sections["table"], sections["economy"])
     return Config(file.absolute().parent, discord, sections["storage"], sections["monitor"], defaults)
 
 
-def amended(
-    sections: dict[str, Any], name: str, values: dict[str, Any], source: str, from_text: bool = False
-) -> Any:
+def amended(sections: dict[str, Any], name: str, values: dict[str, Any], source: str, from_text: bool = False) -> Any:
     try:
         return amend(sections[name], values, from_text)
     except SettingError as error:
@@ -126,9 +118,7 @@ def amended(
 
 def _unknown(key: str, section: str, sections: dict[str, Any]) -> str:
     # A token pasted on the wrong side of the equals sign is a key too.
-    shown = (
-        f"`{section}.{key}`".replace("`.", "`") if re.fullmatch(r"[\w-]{1,23}", key) else "one of the keys"
-    )
+    shown = f"`{section}.{key}`".replace("`.", "`") if re.fullmatch(r"[\w-]{1,23}", key) else "one of the keys"
     homes = {field: name for name, values in sections.items() for field in values.__struct_fields__}
     for close in difflib.get_close_matches(key.lower(), [*homes, *([] if section else sections)], n=1):
         fix = f"`{close}` under [{homes[close]}]" if close in homes else f"the section [{close}]"
@@ -140,8 +130,6 @@ def _read_text(path: Path) -> str:
     try:
         return path.read_text("utf-8-sig")
     except OSError as error:
-        raise SetupError(
-            f"Cannot read {path} ({error.strerror}). Check the path and its permissions."
-        ) from None
+        raise SetupError(f"Cannot read {path} ({error.strerror}). Check the path and its permissions.") from None
     except UnicodeDecodeError:
         raise SetupError(f"{path} is not UTF-8 text. Save it again with the encoding UTF-8.") from None

@@ -16,15 +16,9 @@ async def start_monitor(services: Services, host: str, port: int) -> web.AppRunn
     casino, house = services.casino, services.casino.house
     registry = CollectorRegistry()
     ProcessCollector(registry=registry)
-    clicks = Histogram(
-        "blackjack_click_seconds", "Time to answer an interaction", buckets=_BUCKETS, registry=registry
-    )
-    commits = Histogram(
-        "blackjack_commit_seconds", "Time to store a batch", buckets=_BUCKETS, registry=registry
-    )
-    errors = Counter(
-        "blackjack_discord_errors", "Failed requests, by status/code", ["code"], registry=registry
-    )
+    clicks = Histogram("blackjack_click_seconds", "Time to answer an interaction", buckets=_BUCKETS, registry=registry)
+    commits = Histogram("blackjack_commit_seconds", "Time to store a batch", buckets=_BUCKETS, registry=registry)
+    errors = Counter("blackjack_discord_errors", "Failed requests, by status/code", ["code"], registry=registry)
     tables = Gauge("blackjack_open_tables", "Tables with cards out or seats taken", registry=registry)
     tables.set_function(lambda: sum(table.must_resume for table in casino.tables()))
     services.on_answer = clicks.observe

@@ -60,12 +60,9 @@ def _balances(connection: Connection) -> list[str]:
         .outerjoin(entries, last)
         .where(e.balance.is_(None) | (e.balance != a.balance) | ((a.held > 0) & a.table_key.is_(None)))
     )
-    found = {
-        tuple(row) for q in (mismatched, unchained) for row in connection.execute(q.limit(_MOST_PROBLEMS))
-    }
+    found = {tuple(row) for q in (mismatched, unchained) for row in connection.execute(q.limit(_MOST_PROBLEMS))}
     return [
-        f"The account of user {user} in server {server} does not match its entries."
-        for server, user in sorted(found)
+        f"The account of user {user} in server {server} does not match its entries." for server, user in sorted(found)
     ]
 
 

@@ -13,7 +13,7 @@ from typing import Any
 
 from msgspec import Struct, field
 from msgspec.structs import astuple
-from sqlalchemy import Executable, delete
+from sqlalchemy import Executable
 
 from storage import erasure, schema, writes
 from storage.errors import LedgerError
@@ -23,6 +23,7 @@ from storage.rows import (
     WEEK,
     Account,
     Action,
+    Best,
     ImportRow,
     RoundRow,
     Season,
@@ -165,33 +166,27 @@ class Book:
             before, account.banned = account.banned, banned
         return before
 
-    def erase(self, user_id: int, tombstone: bool) -> None:
-        """Remove all trace of a user who has no stake out. The item must run alone."""
+    def erase(self, user_id: int) -> None:
+        """Leave only a tombstone of a user who has no stake out. The item must run alone."""
         server_id = self.server.server_id
         if self.has_account(user_id):
             account = self._accounts.pop(user_id, None) or self._page.accounts[user_id]
             if account is None or account.table_key is not None:
                 raise LedgerError("an account with a stake out cannot be erased")
-            if tombstone:
-                hashed = digest(self._page.secret, server_id, user_id)
-                self.rows[writes.TOMBSTONE].append((hashed, *astuple(account)[1:_TOMBSTONE_FIELDS]))
+            hashed = digest(self._page.secret, server_id, user_id)
+            self.rows[writes.TOMBSTONE].append((hashed, *astuple(account)[1:_TOMBSTONE_FIELDS]))
         self.statements += erasure.of_user(server_id, user_id)
 
-    def merge_season(self, standing: Standing) -> None:
-        """Move a user's results in an undone season into the current one."""
-        account = self.account(standing.user_id)
-        self._stand(account, account.season, standing.net, standing.biggest, standing.streak)
-
-    def drop_standings(self, season: int, user_ids: list[int]) -> None:
-        c = schema.standings.c
-        mine = c.user_id.in_(user_ids) & (c.server_id == self.server.server_id) & (c.span == season)
-        self.statements.append(delete(schema.standings).where(mine))
+    def merge_season(self, season: int, standings: list[Standing], bests: list[Best]) -> None:
+        """Move some users' results in an undone season into the current one."""
+        records = {best.user_id: (best.biggest, best.streak) for best in bests}
+        for standing in standings:
+            account = self.account(standing.user_id)
+            self._stand(account, account.season, standing.net, *records.get(standing.user_id, (0, 0)))
+        self.statements += erasure.of_season(self.server.server_id, season, [row.user_id for row in standings])
 
     def drop_table(self, key: str) -> None:
-        c = schema.tables.c
-        self.statements.append(
-            delete(schema.tables).where(c.server_id == self.server.server_id, c.key == key)
-        )
+        self.statements.append(erasure.of_table(self.server.server_id, key))
 
     def drop_abandoned_imports(self, kind: str) -> None:
         self.statements.append(erasure.of_abandoned_imports(self.server.server_id, kind))
@@ -217,8 +212,10 @@ class Book:
         return changed
 
     def _stand(self, account: Account, span: int, net: int | None, biggest: int, streak: int) -> None:
-        where = (account.user_id, account.server_id, span, self.terms.period(span, self.now), account.season)
-        self.rows[writes.STANDING].append((*where, account.balance + account.held, net, biggest, streak))
+        where = (account.user_id, account.server_id, span, self.terms.period(span, self.now))
+        self.rows[writes.STANDING].append((*where, account.season, account.balance + account.held, net))
+        if biggest:
+            self.rows[writes.BEST].append((*where, biggest, streak))
 
     def _open(self, user_id: int) -> Account:
         """A deleted account opens again empty, in the season that it left."""

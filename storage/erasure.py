@@ -3,7 +3,7 @@
 from sqlalchemy import Executable, Table, delete, func, select, tuple_, update
 
 from storage import schema
-from storage.schema import accounts, actions, entries, imports, rounds, standings, tables, tombstones
+from storage.schema import accounts, actions, bests, entries, imports, rounds, standings, tables, tombstones
 
 
 def of_user(server_id: int, user_id: int) -> list[Executable]:
@@ -20,9 +20,20 @@ def of_user(server_id: int, user_id: int) -> list[Executable]:
         logged.where(actions.c.moderator_id == user_id).values(moderator_id=0, moderator_name=""),
         *(
             delete(table).where(table.c.user_id == user_id, table.c.server_id == server_id)
-            for table in (entries, standings, imports, accounts)
+            for table in (entries, standings, bests, imports, accounts)
         ),
     ]
+
+
+def of_season(server_id: int, season: int, user_ids: list[int]) -> list[Executable]:
+    return [
+        delete(table).where(table.c.user_id.in_(user_ids), table.c.server_id == server_id, table.c.span == season)
+        for table in (standings, bests)
+    ]
+
+
+def of_table(server_id: int, key: str) -> Executable:
+    return delete(tables).where(tables.c.server_id == server_id, tables.c.key == key)
 
 
 def of_tombstone(server_id: int, digest: int) -> Executable:

@@ -64,9 +64,7 @@ class Ledger:
         self._in_doubt = False
         self._failing = False
 
-    async def run(
-        self, terms: Terms, user_ids: Collection[int], decide: Callable[[Book], T], alone: bool = False
-    ) -> T:
+    async def run(self, terms: Terms, user_ids: Collection[int], decide: Callable[[Book], T], alone: bool = False) -> T:
         """Store what `decide` writes in the Book. It may be called again, so it must change nothing else."""
         if self._in_doubt or len(self._waiting) >= MAX_WAITING:
             raise UnavailableError("The database is not keeping up.")

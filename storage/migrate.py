@@ -34,9 +34,7 @@ def inspect(connection: sqlalchemy.Connection, location: str) -> State:
     revision = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
     known = revisions()
     if revision not in known:
-        raise StorageError(
-            f"{location} is from a newer release. Upgrade the bot, or restore an older backup."
-        )
+        raise StorageError(f"{location} is from a newer release. Upgrade the bot, or restore an older backup.")
     return State.CURRENT if revision == known[-1] else State.OLDER
 
 

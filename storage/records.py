@@ -11,6 +11,7 @@ from storage.rows import (
     OPEN,
     Account,
     Action,
+    Best,
     Entry,
     ImportRow,
     RoundRow,
@@ -22,6 +23,7 @@ from storage.rows import (
 from storage.schema import (
     accounts,
     actions,
+    bests,
     entries,
     imports,
     rounds,
@@ -58,9 +60,7 @@ class Records:
         return {*await self._all(int, played), *await self._all(int, logged)}
 
     async def overrides(self, server_id: int | None = None) -> dict[int, str]:
-        return dict(
-            await self._all(_pair, select(settings) if server_id is None else _of(settings, server_id))
-        )
+        return dict(await self._all(_pair, select(settings) if server_id is None else _of(settings, server_id)))
 
     async def seasons(self, server_id: int) -> list[Season]:
         """Oldest first, undone ones too. The first season has a row only once it is on the clock."""
@@ -99,31 +99,21 @@ class Records:
     async def entries(self, server_id: int, user_id: int, sequences: range) -> list[Entry]:
         query = _of(entries, server_id, user_id).order_by(entries.c.sequence)
         if sequences.step == 1:
-            return await self._all(
-                Entry, query.where(entries.c.sequence.between(sequences.start, sequences.stop - 1))
-            )
+            return await self._all(Entry, query.where(entries.c.sequence.between(sequences.start, sequences.stop - 1)))
         return await self._all(Entry, query.where(entries.c.sequence.in_(sequences)))
 
     async def last_round(self, server_id: int, user_id: int) -> int | None:
         query = _of(entries, server_id, user_id).with_only_columns(entries.c.round)
-        return await self._one(
-            int, query.where(entries.c.round.is_not(None)).order_by(entries.c.sequence.desc())
-        )
+        return await self._one(int, query.where(entries.c.round.is_not(None)).order_by(entries.c.sequence.desc()))
 
     async def amounts_by_key(self, server_id: int, user_ids: Collection[int], key: str) -> dict[int, int]:
         query = _of(entries, server_id).with_only_columns(entries.c.user_id, entries.c.amount)
-        return dict(
-            await self._all(_pair, query.where(entries.c.user_id.in_(user_ids), entries.c.key == key))
-        )
+        return dict(await self._all(_pair, query.where(entries.c.user_id.in_(user_ids), entries.c.key == key)))
 
-    async def actions(
-        self, server_id: int, skip: int, size: int, target_id: int | None = None
-    ) -> list[Action]:
+    async def actions(self, server_id: int, skip: int, size: int, target_id: int | None = None) -> list[Action]:
         """Newest first."""
         query = _of(actions, server_id).order_by(actions.c.number.desc()).offset(skip).limit(size)
-        return await self._all(
-            Action, query if target_id is None else query.where(actions.c.target_id == target_id)
-        )
+        return await self._all(Action, query if target_id is None else query.where(actions.c.target_id == target_id))
 
     async def action(self, server_id: int, number: int) -> Action | None:
         return await self._one(Action, _of(actions, server_id).where(actions.c.number == number))
@@ -136,15 +126,17 @@ class Records:
         query = _of(imports, server_id).where(imports.c.action == action, imports.c.user_id > after_user)
         return await self._all(ImportRow, query.order_by(imports.c.user_id).limit(size))
 
-    async def standings_of(self, server_id: int, user_id: int) -> list[Standing]:
-        return await self._all(Standing, _of(standings, server_id, user_id))
+    async def board_rows_of(self, server_id: int, user_id: int) -> list[Standing | Best]:
+        totals = await self._all(Standing, _of(standings, server_id, user_id))
+        return [*totals, *await self._all(Best, _of(bests, server_id, user_id))]
+
+    async def bests(self, server_id: int, season: int, user_ids: Collection[int]) -> list[Best]:
+        return await self._all(Best, _of(bests, server_id).where(bests.c.span == season, bests.c.user_id.in_(user_ids)))
 
     async def some_standings(self, server_id: int, season: int, size: int) -> list[Standing]:
         return await self._all(Standing, _season(server_id, season).limit(size))
 
-    async def balances(
-        self, server_id: int, season: int, size: int
-    ) -> AsyncIterator[list[tuple[int, str, int]]]:
+    async def balances(self, server_id: int, season: int, size: int) -> AsyncIterator[list[tuple[int, str, int]]]:
         """Each member's id, name and credits at one instant, richest first, `size` at a time."""
         s, a = standings.c, accounts.c
         query = (

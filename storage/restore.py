@@ -53,9 +53,7 @@ async def _stage(backup: Path, staged: Path) -> None:
             await database.aclose()
     except StorageError as error:
         why = str(error).replace(str(staged), "the copy").partition(". ")[0].rstrip(".")
-        raise StorageError(
-            f"{backup} is not a backup this release can use, so nothing was changed. {why}."
-        ) from None
+        raise StorageError(f"{backup} is not a backup this release can use, so nothing was changed. {why}.") from None
 
 
 def _remove(path: Path) -> None:

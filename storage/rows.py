@@ -99,6 +99,14 @@ class Standing(Struct, frozen=True):
     season: int
     credits: int
     net: int | None
+    """None until a round is played."""
+
+
+class Best(Struct, frozen=True):
+    user_id: int
+    server_id: int
+    span: int
+    period: int
     biggest: int
     streak: int
 

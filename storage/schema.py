@@ -104,12 +104,20 @@ standings = Table(
     metadata,
     *_ints("user_id server_id span period season credits"),
     *_ints("net", nullable=True),
-    *_ints("biggest streak"),
     PrimaryKeyConstraint("user_id", "server_id", "span"),
     Index("standings_credits", *_BOARD, "season", "credits", "user_id"),
     _index_where("standings_net", "net IS NOT NULL", *_BOARD, "net", "user_id"),
-    _index_where("standings_biggest", "biggest > 0", *_BOARD, "biggest", "user_id"),
-    _index_where("standings_streak", "streak > 0", *_BOARD, "streak", "user_id"),
+    sqlite_with_rowid=False,
+)
+
+# Apart from the standings, since most rounds change none of these, and so need not touch their indexes.
+bests = Table(
+    "bests",
+    metadata,
+    *_ints("user_id server_id span period biggest streak"),
+    PrimaryKeyConstraint("user_id", "server_id", "span"),
+    Index("bests_biggest", *_BOARD, "biggest", "user_id"),
+    Index("bests_streak", *_BOARD, "streak", "user_id"),
     sqlite_with_rowid=False,
 )
 

@@ -17,6 +17,14 @@ from storage.errors import InUseError, NoDataError, StorageError, UnavailableErr
 _BUSY_SECONDS = 1.0
 """Short enough to refuse a move within Discord's three seconds."""
 
+_WRITER_PRAGMAS = (
+    "synchronous=FULL",
+    "secure_delete=ON",
+    "cache_size=-24000",
+    # A longer log lets one checkpoint stand for more writes of the same busy pages.
+    "wal_autocheckpoint=16000",
+)
+
 _FIXES = {
     sqlite3.SQLITE_BUSY: "Close the other program that is writing to it.",
     sqlite3.SQLITE_LOCKED: "Close the other program that is writing to it.",
@@ -44,7 +52,7 @@ class Sqlite(Backend):
     def __init__(self, path: Path) -> None:
         self.path = path
         self.location = str(path)
-        self.writer = self._engine(1, "synchronous=FULL", "cache_size=-16000", "wal_autocheckpoint=4000")
+        self.writer = self._engine(1, *_WRITER_PRAGMAS)
         self.reader = self._engine(4, "query_only=ON")
         event.listen(self.writer.sync_engine, "begin", lambda c: c.exec_driver_sql("BEGIN IMMEDIATE"))
         self._lock: filelock.BaseFileLock | None = None
@@ -68,7 +76,7 @@ class Sqlite(Backend):
 
     def admit(self, connection: Connection, claim: Shards | None) -> None:
         # Through the driver, as the journal mode cannot change inside a transaction.
-        _pragmas(["journal_mode=WAL", "journal_size_limit=67108864"], connection.connection)
+        _pragmas(["journal_mode=WAL", "journal_size_limit=134217728"], connection.connection)
 
     def begin_migration(self, connection: Connection) -> None:
         """Every transaction already holds the write lock."""

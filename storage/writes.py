@@ -26,29 +26,36 @@ class Put:
             insert = (sqlite if dialect.name == "sqlite" else postgresql).insert(self.table)
             if self._replace:
                 keys = list(self.table.primary_key)
-                insert = insert.on_conflict_do_update(
-                    index_elements=keys, set_=self._updates(insert.excluded)
-                )
+                insert = insert.on_conflict_do_update(index_elements=keys, **self._on_conflict(insert.excluded))
             elif self._keep:
                 insert = insert.on_conflict_do_nothing()
             self._sql[dialect.name] = str(insert.compile(dialect=dialect))
         connection.exec_driver_sql(self._sql[dialect.name], list(rows))
 
-    def _updates(self, new: Any) -> dict[str, Any]:
-        return {column.name: new[column.name] for column in self.table.c if not column.primary_key}
+    def _on_conflict(self, new: Any) -> dict[str, Any]:
+        return {"set_": {column.name: new[column.name] for column in self.table.c if not column.primary_key}}
 
 
 class _AddStanding(Put):
     """Adds to the row of the same period, and starts afresh when a new day or week has begun."""
 
-    def _updates(self, new: Any) -> dict[str, Any]:
+    def _on_conflict(self, new: Any) -> dict[str, Any]:
+        old = self.table.c
+        net = case((old.period == new.period, func.coalesce(old.net + new.net, old.net, new.net)), else_=new.net)
+        return {"set_": super()._on_conflict(new)["set_"] | {"net": net}}
+
+
+class _KeepBest(Put):
+    """Leaves the row untouched unless a record is beaten, or a new day or week has begun."""
+
+    def _on_conflict(self, new: Any) -> dict[str, Any]:
         old = self.table.c
         same = old.period == new.period
-        return super()._updates(new) | {
-            "net": case((same, func.coalesce(old.net + new.net, old.net, new.net)), else_=new.net),
-            "biggest": case((same & (old.biggest > new.biggest), old.biggest), else_=new.biggest),
-            "streak": case((same & (old.streak > new.streak), old.streak), else_=new.streak),
+        kept = {
+            name: case((same & (old[name] > new[name]), old[name]), else_=new[name]) for name in ("biggest", "streak")
         }
+        beaten = ~same | (new.biggest > old.biggest) | (new.streak > old.streak)
+        return {"set_": {"period": new.period, **kept}, "where": beaten}
 
 
 META = Put(schema.meta, replace=True)
@@ -61,6 +68,7 @@ ACCOUNT = Put(schema.accounts, replace=True)
 TOMBSTONE = Put(schema.tombstones, replace=True)
 ENTRY = Put(schema.entries)
 STANDING = _AddStanding(schema.standings, replace=True)
+BEST = _KeepBest(schema.bests, replace=True)
 TABLE = Put(schema.tables, replace=True)
 ROUND = Put(schema.rounds)
 ACTION = Put(schema.actions, replace=True)

@@ -43,9 +43,7 @@ class Witness:
         if message.private or not message["embeds"]:
             return
         channel = int(message["channel_id"])
-        self.newest[channel] = max(
-            message, self.newest.get(channel, message), key=lambda shown: int(shown["id"])
-        )
+        self.newest[channel] = max(message, self.newest.get(channel, message), key=lambda shown: int(shown["id"]))
         if found := re.match(r"Round (\d+)", message["embeds"][0]["footer"]["text"]):
             key = channel >> 22 << 22, int(found[1])
             text = message.text.translate(str.maketrans("♠♥♦♣", "SHDC"))
@@ -87,9 +85,7 @@ def rows(folder, query):
 def judge(folder, witness):
     wallets, stored = defaultdict(lambda: STARTING * 100), {}
     paid = {row[:3]: row[3] for row in rows(folder, "SELECT server_id, round, user_id, balance FROM entries")}
-    for server, number, players, record in rows(
-        folder, "SELECT server_id, number, players, record FROM rounds"
-    ):
+    for server, number, players, record in rows(folder, "SELECT server_id, number, players, record FROM rounds"):
         played, users = decode_record(record).replay(), [int(user) for user in players.strip(",").split(",")]
         hands = [hand.cards for seat in played.seats for hand in seat.hands]
         stored[server, number] = Counter(NAMES[card] for cards in [played.dealer, *hands] for card in cards)
@@ -109,9 +105,7 @@ async def run(folder, kills, seed, players=40):
     chance, witness, resumed = random.Random(seed), Witness(), 0
     async with StandIn(rate_limits=False) as standin, BotProcess(standin, folder, CONFIG) as bot:
         standin.on_frame = witness.see
-        tasks = [
-            asyncio.create_task(play(standin, witness, n, random.Random(seed + n))) for n in range(players)
-        ]
+        tasks = [asyncio.create_task(play(standin, witness, n, random.Random(seed + n))) for n in range(players)]
         for _ in range(kills):
             await asyncio.sleep(chance.uniform(0.05, 1.5))
             await bot.kill()

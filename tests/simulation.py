@@ -74,21 +74,13 @@ class Server:
     async def play(self, _caller):
         """Most of those awaited move at once, and most of those with nothing to do bet."""
         tables = sorted(self.room.tables.items())
-        awaited = [
-            (table, seat) for _, table in tables for seat in table.deadlines if self.random.random() < 0.9
-        ]
+        awaited = [(table, seat) for _, table in tables for seat in table.deadlines if self.random.random() < 0.9]
         await self.together([self.move(*turn, random.Random(self.random.random())) for turn in awaited])
         bets = []
         for user in USERS:
             seat, channel = self.room.table_of(user), self.random.choice(CHANNELS)
-            key = (
-                seat.key
-                if seat
-                else self.random.choice([Kind.SOLO.key(user)] * 4 + [Kind.SHARED.key(channel)])
-            )
-            if not seat or (
-                seat.between_rounds and user in seat.state.players and not seat.state.players[user].bet
-            ):
+            key = seat.key if seat else self.random.choice([Kind.SOLO.key(user)] * 4 + [Kind.SHARED.key(channel)])
+            if not seat or (seat.between_rounds and user in seat.state.players and not seat.state.players[user].bet):
                 caller = Caller(user, f"user{user}", channel, self.random.getrandbits(60))
                 bets.append(games.bet(self.room, caller, key, self.random.choice(["10", "11", "25"])))
         await self.together(bets)
@@ -145,9 +137,7 @@ class Server:
 
     async def gift(self, caller):
         receiver = self.random.choice(USERS)
-        amount = await economy.give(
-            self.room, caller, Caller(receiver, "friend"), self.random.choice(["7.5", "all"])
-        )
+        amount = await economy.give(self.room, caller, Caller(receiver, "friend"), self.random.choice(["7.5", "all"]))
         self.model.worth[caller.user_id] -= amount
         self.model.worth[receiver] += amount
 
@@ -188,9 +178,7 @@ class Server:
     async def import_(self, _caller):
         balances = {user: self.random.randrange(300_000) for user in self.random.sample(USERS, 3)}
         rows = [Balance(user, amount, "") for user, amount in balances.items()]
-        self.model.set(
-            (await moderation.import_balances(self.room, MODERATOR, "", rows, 0)).action.number, balances
-        )
+        self.model.set((await moderation.import_balances(self.room, MODERATOR, "", rows, 0)).action.number, balances)
 
     async def undo(self, _caller):
         if self.model.changes:
@@ -201,9 +189,7 @@ class Server:
     async def check(self):
         accounts = await self.room.preview(USERS, lambda book: [book.account(user) for user in USERS])
         stored = {account.user_id: (account.balance + account.held, account.held) for account in accounts}
-        assert stored == {user: (self.model.worth[user], self.model.held(user)) for user in USERS}, (
-            "wrong credits"
-        )
+        assert stored == {user: (self.model.worth[user], self.model.held(user)) for user in USERS}, "wrong credits"
 
     def open_rounds(self):
         return {

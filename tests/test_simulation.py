@@ -11,9 +11,7 @@ async def test_a_run_loses_nothing_and_its_seed_replays_it(tmp_path_factory):
     runs = [await simulate(tmp_path_factory.mktemp("run"), 4000, 1, restart_chance=0.05) for _ in range(2)]
     (tally, wallets), (_, again) = runs
     assert wallets == again
-    assert all(
-        tally[name] for name in ("restarts", "failed commits", "timeouts", "tournament", "undo", "reset_all")
-    )
+    assert all(tally[name] for name in ("restarts", "failed commits", "timeouts", "tournament", "undo", "reset_all"))
 
 
 def break_settlement(monkeypatch):

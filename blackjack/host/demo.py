@@ -54,15 +54,11 @@ async def demo(config: Config, port: int | None, no_browser: bool) -> None:
     stop, clock = stop_on_signals(), _RealTimeClock()
     own = Config(config.folder, storage=StorageConfig("sqlite:///data/demo.db", 0), defaults=config.defaults)
     async with open_bot(own, clock) as bot, _simulated(bot, clock, port) as (env, preview):
-        print(
-            _WELCOME.format(url=preview.url, location=bot.casino.house.database.backend.location), flush=True
-        )
+        print(_WELCOME.format(url=preview.url, location=bot.casino.house.database.backend.location), flush=True)
         if not no_browser:
             await asyncio.to_thread(webbrowser.open, preview.url)
         work = (_keep_current(env, preview, clock), stop.wait(), preview.wait_closed())
-        done, pending = await asyncio.wait(
-            map(asyncio.create_task, work), return_when=asyncio.FIRST_COMPLETED
-        )
+        done, pending = await asyncio.wait(map(asyncio.create_task, work), return_when=asyncio.FIRST_COMPLETED)
         for task in pending:
             task.cancel()
         await asyncio.gather(*pending, return_exceptions=True)
@@ -71,9 +67,7 @@ async def demo(config: Config, port: int | None, no_browser: bool) -> None:
 
 
 @asynccontextmanager
-async def _simulated(
-    bot: Bot, clock: _RealTimeClock, port: int | None
-) -> AsyncIterator[tuple["Env", "Preview"]]:
+async def _simulated(bot: Bot, clock: _RealTimeClock, port: int | None) -> AsyncIterator[tuple["Env", "Preview"]]:
     try:
         import simcord
         from simcord.backend.cdn import CDN_BASE
@@ -133,9 +127,7 @@ async def _keep_current(env: "Env", preview: "Preview", clock: Clock) -> None:
         unseen = env.http_requests[shown:]
         # A page shows the answer to its own action by itself, and loses a click made just after a refresh.
         # One of the pages is simcord's own.
-        only_answers = len(preview._pages) <= 2 and all(
-            request.path.endswith("/callback") for request in unseen
-        )
+        only_answers = len(preview._pages) <= 2 and all(request.path.endswith("/callback") for request in unseen)
         with suppress(BusyError):
             if unseen and not only_answers:
                 await preview.refresh()

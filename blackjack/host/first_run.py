@@ -46,9 +46,8 @@ def ask_for_token(config: Config) -> str:
         path = config.folder / TOKEN_FILE
         _store(path, token)
         print(f"\nThe token works, and is saved in {path}, readable by you alone.")
-        print(
-            f"Open this link to add the bot to your server, then type /blackjack there:\n\n  {invite_link(application_id)}\n"
-        )
+        print("Open this link to add the bot to your server, then type /blackjack there:")
+        print(f"\n  {invite_link(application_id)}\n")
         return token
     raise SetupError("No working token was given. Run this again, or set DISCORD_TOKEN.")
 
@@ -63,9 +62,7 @@ def _read(ask: Callable[[str], str], prompt: str) -> str:
 def _store(path: Path, token: str) -> None:
     try:
         path.unlink(missing_ok=True)
-        with open(
-            path, "x", encoding="utf-8", opener=lambda name, flags: os.open(name, flags, 0o600)
-        ) as file:
+        with open(path, "x", encoding="utf-8", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
             if sys.platform == "win32":
                 # Windows ignores the mode, so the inherited rights go before the token is written.
                 command = ["icacls", str(path), "/inheritance:r", "/grant:r", f"{getpass.getuser()}:F"]

@@ -43,9 +43,7 @@ def explained() -> Iterator[None]:
             4004: _REFUSED,
             4011: "The bot is in too many servers for its shards. Raise `discord.shard_count`.",
         }
-        raise SetupError(
-            fixes.get(error.code, f"Discord closed the gateway with code {error.code}.")
-        ) from None
+        raise SetupError(fixes.get(error.code, f"Discord closed the gateway with code {error.code}.")) from None
     except discord.HTTPException as error:
         raise SetupError(f"Discord answered the login with status {error.status}. Try again later.") from None
     except (aiohttp.ClientError, OSError, discord.GatewayNotFound):

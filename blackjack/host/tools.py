@@ -28,9 +28,7 @@ async def _audit(database: Database) -> None:
     found = await books.check(database, stakes_of)
     if found.problems:
         raise SetupError("\n".join([*found.problems, f"The audit of {database.backend.location} failed."]))
-    print(
-        f"The books balance: {found.accounts:,} accounts, {found.entries:,} entries, {found.stakes:,} open stakes."
-    )
+    print(f"The books balance: {found.accounts:,} accounts, {found.entries:,} entries, {found.stakes:,} open stakes.")
 
 
 def _sqlite_path(config: Config, otherwise: str) -> Path:
@@ -48,9 +46,7 @@ async def backup(config: Config, file: Path) -> None:
 
 
 async def restore(config: Config, file: Path) -> None:
-    path = _sqlite_path(
-        config, "stop the bot, then pg_restore --clean --single-transaction --dbname=URL FILE"
-    )
+    path = _sqlite_path(config, "stop the bot, then pg_restore --clean --single-transaction --dbname=URL FILE")
     kept = await restore_backup(file, path)
     print(f"Restored {path} from {file}." + (f" The database it replaced is now {kept}." if kept else ""))
 

@@ -17,13 +17,9 @@ def verify(_config: Config, file: Path) -> None:
         raise SetupError(f"{file} is not a proof: {error}. Download it again from /verify.") from None
     if found := alterations(proof):
         raise SetupError("\n".join([f"The proof of round {proof.round} does not hold.", *found]))
-    print(
-        f"The proof of round {proof.round} holds: the cards and payouts follow from the seed and the moves."
-    )
+    print(f"The proof of round {proof.round} holds: the cards and payouts follow from the seed and the moves.")
     print(f"Dealer: {' '.join(proof.dealer)}")
     for index, seat in enumerate(proof.seats):
         hands = " / ".join(" ".join(hand) for hand in seat.hands)
         print(f"Seat {index}: {hands}, bet {seat.bet // CREDIT}, net {seat.net / CREDIT:+.2f}")
-    print(
-        f"Check that the table showed the seal {proof.commitment[:32]}, and that these were its rules and cards."
-    )
+    print(f"Check that the table showed the seal {proof.commitment[:32]}, and that these were its rules and cards.")

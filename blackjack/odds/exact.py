@@ -34,10 +34,7 @@ class _Hands:
         self.row = {hand: index for index, hand in enumerate(hands)}
         self.counts: Ints = np.array([[hand.count(points) for points in POINTS] for hand in hands])
         self.after: Ints = np.array(
-            [
-                [self.row.get(tuple(sorted((*hand, points))), len(hands)) for points in POINTS]
-                for hand in hands
-            ]
+            [[self.row.get(tuple(sorted((*hand, points))), len(hands)) for points in POINTS] for hand in hands]
         )
         hard = self.counts @ np.array(POINTS)
         self.total: Ints = hard + 10 * ((self.counts[:, 0] > 0) & (hard <= 11))
@@ -201,7 +198,5 @@ def analyse(rules: Rules) -> Odds:
         chance = full[up - 1] / full.sum() * first_chance * values.draw[hands.row[first,], second - 1]
         played = values.weight[hands.row[tuple(sorted((first, second)))]]
         to_blackjack = 0 if {first, second} == {ACE, TEN} else -1
-        player_ev += chance * (
-            played * max(odds.of_opening(first, second, up).values()) + (1 - played) * to_blackjack
-        )
+        player_ev += chance * (played * max(odds.of_opening(first, second, up).values()) + (1 - played) * to_blackjack)
     return replace(odds, player_ev=float(player_ev))

@@ -44,9 +44,7 @@ class Odds(Struct, frozen=True):
     split: Sequence[float]
     player_ev: float = 0.0
 
-    def of_hand(
-        self, points: Iterable[int], up: int, moves: Iterable[Move], hands_held: int = 1
-    ) -> dict[Move, float]:
+    def of_hand(self, points: Iterable[int], up: int, moves: Iterable[Move], hands_held: int = 1) -> dict[Move, float]:
         hand = tuple(sorted(points))
         at = all_hands()[hand] * len(POINTS) + up - 1
         values: dict[Move, float] = {}

@@ -86,9 +86,7 @@ async def _import_step(room: Room, action: Action, cursor: int) -> _Step:
 
 async def _undo_import_step(room: Room, action: Action, undone: Action, cursor: int) -> _Step:
     records = room.house.records
-    user_ids = [
-        row.user_id for row in await records.import_rows(room.server_id, undone.number, cursor, STEP_ROWS)
-    ]
+    user_ids = [row.user_id for row in await records.import_rows(room.server_id, undone.number, cursor, STEP_ROWS)]
     amounts = await records.amounts_by_key(room.server_id, user_ids, action_key(undone.number))
     return user_ids, partial(_take_back_all, action, amounts)
 
@@ -99,12 +97,11 @@ async def _undo_season_step(room: Room, action: Action, undone: Action) -> _Step
     standings = await records.some_standings(room.server_id, undone.season, STEP_ROWS)
     user_ids = [standing.user_id for standing in standings]
     amounts = await records.amounts_by_key(room.server_id, user_ids, season_key(undone.season))
+    bests = await records.bests(room.server_id, undone.season, user_ids)
 
     def step(book: Book) -> int:
         stopped = _take_back_all(action, amounts, book)
-        for standing in standings:
-            book.merge_season(standing)
-        book.drop_standings(undone.season, user_ids)
+        book.merge_season(undone.season, standings, bests)
         return stopped
 
     return user_ids, step

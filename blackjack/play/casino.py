@@ -48,9 +48,7 @@ class Casino:
         """Load this process's tables. One that is damaged, or disagrees with the ledger, is refunded."""
         house = self.house
         owns = house.shards.owns
-        self._overrides = {
-            server: text for server, text in (await house.records.overrides()).items() if owns(server)
-        }
+        self._overrides = {server: text for server, text in (await house.records.overrides()).items() if owns(server)}
         staked: dict[tuple[int, str], list[Account]] = defaultdict(list)
         for account in await house.records.staked_accounts():
             if owns(account.server_id) and account.table_key:
@@ -62,9 +60,10 @@ class Casino:
             if row.active_at < last_end - _UNSHOWN_SECONDS:
                 continue
             place = row.server_id, row.key
+            held = {account.user_id: account.held for account in staked[place]}
             try:
                 state, played = decode_table(row.state)
-                if state.stakes(played) != {account.user_id: account.held for account in staked[place]}:
+                if state.stakes(played) != held:
                     raise ValueError("its stakes differ from the ledger's")
             except ValueError as error:
                 log.error("Table %s in server %d is damaged (%s).", row.key, row.server_id, error)
@@ -74,9 +73,7 @@ class Casino:
         for (server_id, key), accounts in staked.items():
             user_ids = [account.user_id for account in accounts]
             await self.room(server_id).run(user_ids, partial(_refund_table, key, user_ids))
-            log.warning(
-                "Closed table %s in server %d, and refunded %d stakes.", key, server_id, len(user_ids)
-            )
+            log.warning("Closed table %s in server %d, and refunded %d stakes.", key, server_id, len(user_ids))
 
     def set_online(self, shard: int, online: bool) -> None:
         house = self.house

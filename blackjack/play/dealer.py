@@ -141,9 +141,7 @@ class Dealer:
         """Deal to everyone who has bet."""
         state, rules = self.state, self.settings.rules
         playing = [player for player in state.players.values() if player.bet]
-        lasts = (
-            state.record and state.record.deal.rules.decks == rules.decks and not rules.shuffle_every_round
-        )
+        lasts = state.record and state.record.deal.rules.decks == rules.decks and not rules.shuffle_every_round
         public = ",".join([str(player.interaction_id) for player in playing])
         bets = tuple([player.bet for player in playing])
         deal = Deal(rules, bets, state.seed, public, state.shoe if lasts else None)
@@ -160,6 +158,8 @@ class Dealer:
             if missed >= MISSED_ROUNDS_TO_FREE_A_SEAT and not state.tournament:
                 del state.players[user_id]
         self.round = Round(deal)
+        # Starts the work on new rules now, so that it is done by the first hint.
+        self._coach.ready(rules)
         self.steps = {}
         if self.round.over:
             self._settle()
@@ -200,9 +200,7 @@ class Dealer:
         self.state.players[user_id] = replace(self.state.players[user_id], **changes)
 
     def _place(self, caller: Caller, bet: int) -> None:
-        self._update(
-            caller.user_id, name=caller.name, bet=bet, usual_bet=bet, interaction_id=caller.interaction_id
-        )
+        self._update(caller.user_id, name=caller.name, bet=bet, usual_bet=bet, interaction_id=caller.interaction_id)
         self.took_bet = True
         if self.table.kind is Kind.SOLO:
             self.start_round()
@@ -224,11 +222,7 @@ class Dealer:
 
     def _stand(self, user_id: int) -> None:
         index = self._live_seat(user_id)
-        if (
-            index is not None
-            and self.round
-            and (self.round.awaits(index) or not self.round.seats[index].done)
-        ):
+        if index is not None and self.round and (self.round.awaits(index) or not self.round.seats[index].done):
             self.move(index, Move.LEAVE)
 
     # Credits
@@ -242,9 +236,7 @@ class Dealer:
         wallets.require(account, amount)
         self.book.hold(account, self.table.key, reason, self._key(), amount)
 
-    def _release(
-        self, user_id: int, reason: Reason, stake: int, number: int | None = None, net: int = 0
-    ) -> Account:
+    def _release(self, user_id: int, reason: Reason, stake: int, number: int | None = None, net: int = 0) -> Account:
         account = self.book.account(user_id)
         # A seat's stake ends once per round, however it ends.
         key = self._key() if number is None else f"round:{number}"
@@ -272,15 +264,11 @@ class Dealer:
         record = state.record = replace(state.record, nets=tuple([payout.net for payout in payouts]))
         state.shoe = None if played.rules.shuffle_every_round else played.shoe.remainder()
         players = "".join([f",{seated.user_id}" for seated in state.seated]) + ","
-        self.book.save(
-            RoundRow(self.book.server.server_id, record.number, record.at, players, encode_record(record))
-        )
+        self.book.save(RoundRow(self.book.server.server_id, record.number, record.at, players, encode_record(record)))
 
     def _pay(self, seated: Seated, seat: Seat, bet: int, payout: Payout) -> Seated:
         assert self.round
-        account = self._release(
-            seated.user_id, Reason.PAYOUT, seat.staked, self.state.round_number, payout.net
-        )
+        account = self._release(seated.user_id, Reason.PAYOUT, seat.staked, self.state.round_number, payout.net)
         self.book.score(account, payout.net)
         for hand in payout.hands:
             account.hands += 1

@@ -38,9 +38,7 @@ def _refuse_if_behind(room: Room) -> None:
         raise Refusal(Why.OVERLOADED)
 
 
-async def _sit(
-    room: Room, caller: Caller, table: Table, act: Callable[[Dealer], T], check: Callable[[], None]
-) -> T:
+async def _sit(room: Room, caller: Caller, table: Table, act: Callable[[Dealer], T], check: Callable[[], None]) -> T:
     """Act at a table, in one change with leaving any other where the caller has no cards out."""
     user_id = caller.user_id
     previous = room.table_of(user_id)

@@ -95,9 +95,7 @@ async def balance_over_time(room: Room, account: Account) -> list[tuple[int, int
     step = (account.entries // _CHART_POINTS) | 1
     sequences = range(account.entries % step or step, account.entries + 1, step)
     entries = await room.house.records.entries(room.server_id, account.user_id, sequences)
-    return [
-        (entry.at, entry.balance + max(entry.held, 0)) for entry in entries if entry.held <= 0 or step > 1
-    ]
+    return [(entry.at, entry.balance + max(entry.held, 0)) for entry in entries if entry.held <= 0 or step > 1]
 
 
 async def leaderboard(
@@ -122,6 +120,4 @@ async def past_winners(room: Room, page: int) -> tuple[list[tuple[int, list[Plac
     """The top three of each finished season by its number, newest first, and whether there are more."""
     size = PAGE_SIZE // 2
     finished = list(enumerate(await seasons.ids(room), 1))[-2::-1][(page - 1) * size :]
-    return [(number, await seasons.top(room, season, 3)) for number, season in finished[:size]], len(
-        finished
-    ) > size
+    return [(number, await seasons.top(room, season, 3)) for number, season in finished[:size]], len(finished) > size

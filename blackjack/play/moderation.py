@@ -1,14 +1,14 @@
 """What moderators do. Each action is stored with its effect, in one transaction, and most can be undone."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from functools import partial
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from blackjack.play import bulk, seasons
+from blackjack.play import bulk, seasons, sheets
 from blackjack.play.actions import ActionKind, action_key, log_action
 from blackjack.play.amounts import MAX_GRANT, read_amount
 from blackjack.play.dealer import Dealer
@@ -22,7 +22,7 @@ from blackjack.play.wallets import Reason
 from storage.book import Book
 from storage.rows import Action, ImportRow
 
-_STAGE_ROWS = 1_000
+_STEP_ROWS = 1_000
 
 
 class Totals(Struct, frozen=True):
@@ -41,9 +41,7 @@ async def reset(room: Room, moderator: Caller, member: Caller, reason: str) -> A
             dealer.withdraw(member.user_id)
         account = book.account(member.user_id, member.name)
         start = book.terms.starting_balance
-        action = log_action(
-            book, ActionKind.RESET, moderator, reason, member, before=account.balance, after=start
-        )
+        action = log_action(book, ActionKind.RESET, moderator, reason, member, before=account.balance, after=start)
         book.post(account, Reason.RESET, action_key(action.number), start - account.balance)
         account.rescued = 0
         return action
@@ -65,9 +63,7 @@ async def adjust(room: Room, moderator: Caller, member: Caller, text: str, reaso
             raise Refusal(Why.TAKES_TOO_MUCH, name=member.name, balance=before)
         if amount > 0 and before + amount > MAX_GRANT:
             raise Refusal(Why.BALANCE_LIMIT, highest=MAX_GRANT)
-        action = log_action(
-            book, ActionKind.ADJUST, moderator, reason, member, before=before, after=before + amount
-        )
+        action = log_action(book, ActionKind.ADJUST, moderator, reason, member, before=before, after=before + amount)
         book.post(account, Reason.ADJUST, action_key(action.number), amount)
         return action
 
@@ -99,9 +95,6 @@ async def set_banned(room: Room, moderator: Caller, member: Caller, banned: bool
 
 async def close_tables(room: Room, moderator: Caller, channel_id: int, reason: str) -> Action:
     """Close the channel's shared table and tournament, and stand its solo hands."""
-    tables = [table for table in room.tables.values() if table.channel_id == channel_id and table.must_resume]
-    if not tables:
-        raise Refusal(Why.NO_TABLE)
 
     def act(book: Book, dealers: list[Dealer]) -> Action:
         for dealer in dealers:
@@ -109,6 +102,9 @@ async def close_tables(room: Room, moderator: Caller, channel_id: int, reason: s
         return log_action(book, ActionKind.CLOSE_TABLE, moderator, reason, subject=str(channel_id))
 
     async with room.moderating:
+        tables = [table for table in room.tables.values() if table.channel_id == channel_id and table.must_resume]
+        if not tables:
+            raise Refusal(Why.NO_TABLE)
         return await room.change(tables, (), act)
 
 
@@ -122,7 +118,7 @@ async def totals(room: Room) -> Totals:
 async def _change_all_tables(room: Room, act: Callable[[Book, list[Dealer]], Action]) -> Action:
     room.paused = True
     try:
-        busy = [t for t in room.tables.values() if t.lock.locked() or t.must_resume]
+        busy = [t for t in room.tables.values() if t.changes_waiting or t.must_resume]
         return await room.change(busy, (), act)
     finally:
         room.paused = False
@@ -145,20 +141,26 @@ async def reset_all(room: Room, moderator: Caller, reason: str, previewed: Total
         return await _change_all_tables(room, act)
 
 
-async def preview_import(room: Room, balances: Sequence[Balance]) -> tuple[int, int]:
-    """What the listed members hold now, and how many of them are skipped for having deleted their account."""
-    total = skipped = 0
+async def export_balances(room: Room) -> AsyncIterator[bytes]:
+    season = (await room.house.records.server(room.server_id)).season
+    return sheets.write(room.house.records.balances(room.server_id, season, _STEP_ROWS))
+
+
+async def preview_import(room: Room, balances: Sequence[Balance]) -> tuple[list[Balance], int]:
+    """The rows that would be applied, and what those members hold now. Deleted accounts are left out."""
+    kept, total = [], 0
     for start in range(0, len(balances), bulk.STEP_ROWS):
-        user_ids = [balance.user_id for balance in balances[start : start + bulk.STEP_ROWS]]
-        held = await room.preview(user_ids, partial(_holdings, user_ids))
-        total += sum(held)
-        skipped += len(user_ids) - len(held)
-    return total, skipped
+        rows = balances[start : start + bulk.STEP_ROWS]
+        user_ids = [row.user_id for row in rows]
+        holdings = await room.preview(user_ids, partial(_holdings, user_ids))
+        kept += [row for row in rows if row.user_id in holdings]
+        total += sum(holdings.values())
+    return kept, total
 
 
-def _holdings(user_ids: list[int], book: Book) -> list[int]:
+def _holdings(user_ids: list[int], book: Book) -> dict[int, int]:
     accounts = [book.account(user_id) for user_id in user_ids if not book.is_erased(user_id)]
-    return [account.balance + account.held for account in accounts]
+    return {account.user_id: account.balance + account.held for account in accounts}
 
 
 async def import_balances(
@@ -170,8 +172,8 @@ async def import_balances(
         if server.job:
             raise Refusal(Why.SERVER_BUSY)
         await room.run((), lambda book: book.drop_abandoned_imports(ActionKind.IMPORT))
-        for start in range(0, len(balances), _STAGE_ROWS):
-            await room.run((), partial(_stage, balances[start : start + _STAGE_ROWS]))
+        for start in range(0, len(balances), _STEP_ROWS):
+            await room.run((), partial(_stage, balances[start : start + _STEP_ROWS]))
         listed = {balance.user_id for balance in balances}
         total = sum(balance.amount for balance in balances)
 
@@ -197,9 +199,7 @@ async def change_setting(room: Room, moderator: Caller, key: str, value: Any, re
         overrides = with_override(room, key, value)
 
         def act(book: Book) -> Action:
-            return log_action(
-                book, ActionKind.SETTING, moderator, reason, **save_overrides(room, book, key, overrides)
-            )
+            return log_action(book, ActionKind.SETTING, moderator, reason, **save_overrides(room, book, key, overrides))
 
         action = await room.run((), act)
         room.apply_overrides(overrides)

@@ -20,9 +20,7 @@ _ENTRIES_PER_READ = 500
 _ENTRIES_PER_FILE = 20_000
 
 
-async def change_user(
-    room: Room, user_id: int, act: Callable[[Book, list[Dealer]], T], alone: bool = False
-) -> T:
+async def change_user(room: Room, user_id: int, act: Callable[[Book, list[Dealer]], T], alone: bool = False) -> T:
     """One change to an account and to every table that knows of its user."""
 
     def act_on_all(book: Book, dealers: list[Dealer]) -> T:
@@ -53,7 +51,7 @@ async def take_break(room: Room, caller: Caller, seconds: int) -> int:
     return await change_user(room, caller.user_id, act)
 
 
-async def delete(room: Room, user_id: int, tombstone: bool = True) -> None:
+async def delete(room: Room, user_id: int) -> None:
     def act(book: Book, dealers: list[Dealer]) -> None:
         for dealer in dealers:
             if dealer.state.live and dealer.table.has_cards(user_id):
@@ -61,7 +59,7 @@ async def delete(room: Room, user_id: int, tombstone: bool = True) -> None:
             dealer.leave(user_id)
             dealer.forget(user_id)
         book.drop_table(Kind.SOLO.key(user_id))
-        book.erase(user_id, tombstone)
+        book.erase(user_id)
 
     async with room.moderating:
         await change_user(room, user_id, act, alone=True)
@@ -78,7 +76,7 @@ async def export(room: Room, user_id: int) -> AsyncIterator[bytes]:
         "amounts": "hundredths of a credit",
         "times": "Unix seconds",
         "account": asdict(account) | {"user_id": str(user_id), "server_id": str(room.server_id)},
-        "standings": [_without_ids(row) for row in await records.standings_of(room.server_id, user_id)],
+        "leaderboards": [_without_ids(row) for row in await records.board_rows_of(room.server_id, user_id)],
         "moderation": [_without_ids(action) for action in actions],
     }
     for start in range(1, account.entries + 1, _ENTRIES_PER_FILE):

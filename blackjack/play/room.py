@@ -122,6 +122,8 @@ class Room:
                 dealer.save()
             return result, dealers
 
+        for table in tables:
+            table.changes_waiting += 1
         try:
             for table in sorted(tables, key=_KEY):
                 await table.lock.acquire()
@@ -136,6 +138,8 @@ class Room:
         finally:
             for table in locked:
                 table.lock.release()
+            for table in tables:
+                table.changes_waiting -= 1
 
     async def change_table(
         self,
@@ -144,9 +148,7 @@ class Room:
         user_id: int | None = None,
         check: Callable[[], object] | None = None,
     ) -> T:
-        return await self.change(
-            [table], [user_id] if user_id else [], lambda _, dealers: act(dealers[0]), check
-        )
+        return await self.change([table], [user_id] if user_id else [], lambda _, dealers: act(dealers[0]), check)
 
     async def close_table(self, table: Table) -> None:
         """Stand and settle its hands, since nobody can reach it. If this fails, its timers do the same."""
@@ -174,7 +176,7 @@ class Room:
             self.clock.spawn(self._act_on_time(table))
 
     def _evict(self, table: Table) -> None:
-        if table.lock.locked() or self.paused or self.moderating.locked():
+        if table.changes_waiting:
             table.restart_timers()
             table.timed_action_ended()
         else:

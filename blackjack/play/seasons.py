@@ -20,9 +20,7 @@ class Finale(Struct, frozen=True):
 
 async def ids(room: Room) -> list[int]:
     """The seasons that stand, oldest first. Players know each by its position here."""
-    return sorted(
-        {1, *(row.season for row in await room.house.records.seasons(room.server_id) if not row.undone)}
-    )
+    return sorted({1, *(row.season for row in await room.house.records.seasons(room.server_id) if not row.undone)})
 
 
 async def current(room: Room) -> tuple[Season, int]:

@@ -12,12 +12,10 @@ from blackjack.engine.rules import CREDIT
 from blackjack.play import amounts
 from blackjack.play.names import clean_name
 from blackjack.play.refusals import Refusal, Why
-from blackjack.play.room import Room
 
 MAX_IMPORT_ROWS = 100_000
 MAX_IMPORT_BYTES = 10_000_000
 _HEADER_WITHIN_ROWS = 50
-_READ_ROWS = 2_000
 
 # Best first. Two columns from the same group leave the choice open.
 _ID_TITLES = (
@@ -43,13 +41,11 @@ class Balance(Struct, frozen=True, gc=False):
     name: str
 
 
-async def export(room: Room) -> AsyncIterator[bytes]:
-    """Files that each fit in a message, and that `read` takes back."""
-    records = room.house.records
-    season = (await records.server(room.server_id)).season
+async def write(chunks: AsyncIterator[list[tuple[int, str, int]]]) -> AsyncIterator[bytes]:
+    """Turns ids, names and amounts into files that each fit in a message, and that `read` takes back."""
     header = "user_id,name,balance\r\n".encode("utf-8-sig")
     file, rows = bytearray(header), 0
-    async for balances in records.balances(room.server_id, season, _READ_ROWS):
+    async for balances in chunks:
         text = io.StringIO()
         csv.writer(text).writerows(
             (f"'{user_id}", _as_text(name), f"{credits // CREDIT}.{credits % CREDIT:02}")
@@ -93,9 +89,7 @@ def read(data: bytes) -> list[Balance]:
         user_id = _read_id(row, id_cell)
         if seen.setdefault(user_id, row) != row:
             raise Refusal(Why.FILE_REPEATED_ID, row=row, first=seen[user_id])
-        balances.append(
-            Balance(user_id, _read_balance(row, balance, point), clean_name(name.removeprefix("'")))
-        )
+        balances.append(Balance(user_id, _read_balance(row, balance, point), clean_name(name.removeprefix("'"))))
     return balances
 
 
@@ -106,9 +100,7 @@ def too_large() -> Refusal:
 def _rows(text: str) -> Iterator[tuple[int, str, str, str]]:
     """The number, id, balance and name of each row below the header that is not empty."""
     for delimiter in ",;\t|":
-        rows = enumerate(
-            csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True), 1
-        )
+        rows = enumerate(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True), 1)
         for _, header in islice(rows, _HEADER_WITHIN_ROWS):
             titles = [re.sub(r"\(.*\)|[^a-z]", "", cell.casefold()) for cell in header]
             ids, balances = _columns(titles, _ID_TITLES), _columns(titles, _BALANCE_TITLES)
@@ -116,7 +108,9 @@ def _rows(text: str) -> Iterator[tuple[int, str, str, str]]:
                 continue
             for found in (ids, balances):
                 if len(found) > 1:
-                    raise Refusal(Why.FILE_TWO_COLUMNS, one=header[found[0]], other=header[found[1]])
+                    raise Refusal(
+                        Why.FILE_TWO_COLUMNS, one=clean_name(header[found[0]]), other=clean_name(header[found[1]])
+                    )
             names = _columns(titles, _NAME_TITLES)
             width = max(index for index, cell in enumerate(header, 1) if cell.strip())
             for number, row in rows:
@@ -141,9 +135,9 @@ def _read_id(row: int, cell: str) -> int:
     match = _ID.fullmatch(cell)
     lost = match["digits"][_SPREADSHEET_DIGITS:] if match and not match["guard"] else ""
     if _SCIENTIFIC.fullmatch(cell) or (len(lost) >= 2 and not int(lost)):
-        raise Refusal(Why.FILE_ROUNDED_ID, row=row, value=cell[:40])
+        raise Refusal(Why.FILE_ROUNDED_ID, row=row, value=clean_name(cell))
     if not match or not 0 < int(match["digits"]) < 2**63:
-        raise Refusal(Why.FILE_BAD_ID, row=row, value=cell[:40])
+        raise Refusal(Why.FILE_BAD_ID, row=row, value=clean_name(cell))
     return int(match["digits"])
 
 
@@ -155,5 +149,5 @@ def _read_balance(row: int, cell: str, point: str | None) -> int:
     number = amounts.read_number(cell, point or ".")
     amount = None if number is None else amounts.hundredths(number)
     if amount is None or amount > amounts.MAX_GRANT:
-        raise Refusal(Why.FILE_BAD_BALANCE, row=row, value=cell[:40], highest=amounts.MAX_GRANT)
+        raise Refusal(Why.FILE_BAD_BALANCE, row=row, value=clean_name(cell), highest=amounts.MAX_GRANT)
     return amount

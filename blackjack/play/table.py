@@ -60,9 +60,7 @@ class Venue(Protocol):
 
 
 class Table:
-    def __init__(
-        self, venue: Venue, key: str, channel_id: int, state: TableState, played: Round | None
-    ) -> None:
+    def __init__(self, venue: Venue, key: str, channel_id: int, state: TableState, played: Round | None) -> None:
         self.venue = venue
         self.key = key
         self.kind = Kind(key[0])
@@ -71,6 +69,7 @@ class Table:
         self.state = state
         self.round = played
         self.lock = asyncio.Lock()
+        self.changes_waiting = 0
         self.audience: Audience | None = None
         self.revision = 0
         """Counts what players could see change."""
@@ -112,9 +111,7 @@ class Table:
         played, record = self.round, self.state.record
         if played is None or record is None or played.over:
             return []
-        seats = [
-            index for index in range(len(played.seats)) if played.awaits(index) or index in self._reveals
-        ]
+        seats = [index for index in range(len(played.seats)) if played.awaits(index) or index in self._reveals]
         if record.in_order and not played.insuring:
             del seats[1:]
         return [index for index in seats if index not in self._reveals]
@@ -162,9 +159,7 @@ class Table:
         if user_id in self._clickable_at:
             self._clickable_at[user_id] = self.venue.clock.now() + CLICK_GAP_SECONDS
 
-    def adopt(
-        self, state: TableState, played: Round | None, steps: dict[int, list[Seat]], took_bet: bool
-    ) -> None:
+    def adopt(self, state: TableState, played: Round | None, steps: dict[int, list[Seat]], took_bet: bool) -> None:
         """Take on a committed change, and start revealing it."""
         now = self.venue.clock.now()
         if took_bet and self.kind is Kind.SHARED and self.between_rounds:
@@ -173,11 +168,7 @@ class Table:
             self._cleared, self.dealer_shown, self._dealer_card_at, self.deal_at = False, 1, None, None
             self._reveals, self._reveal_at, self.deadlines = {}, {}, {}
             self._clickable_at = {user: at for user, at in self._clickable_at.items() if at > now}
-        elif (
-            state.tournament
-            and self.state.tournament
-            and state.tournament.stage != self.state.tournament.stage
-        ):
+        elif state.tournament and self.state.tournament and state.tournament.stage != self.state.tournament.stage:
             self.deal_at = None
         self.state, self.round, self.idle_at = state, played, None
         delay = self.venue.settings.table.deal_delay_seconds

@@ -50,9 +50,7 @@ class TournamentDealer(Dealer):
         buy_in = None if buy_in_text is None else self._read_buy_in(buy_in_text, account)
         if self.state.tournament is None:
             buy_in = self._default_buy_in() if buy_in is None else buy_in
-            self.state.tournament = Tournament(
-                buy_in, hands or DEFAULT_HANDS, self.book.terms.day(self.book.now)
-            )
+            self.state.tournament = Tournament(buy_in, hands or DEFAULT_HANDS, self.book.terms.day(self.book.now))
         tournament, economy = self._tournament, self.settings.economy
         if buy_in not in (None, tournament.buy_in) or hands not in (None, tournament.hands):
             raise Refusal(Why.TOURNAMENT_TERMS, buy_in=tournament.buy_in, hands=tournament.hands)
@@ -117,9 +115,7 @@ class TournamentDealer(Dealer):
         if self._tournament.stage is Stage.LOBBY:
             self._refund(user_id)
         else:
-            self._release(
-                user_id, Reason.TOURNAMENT_END, self._tournament.buy_in, net=-self._tournament.buy_in
-            )
+            self._release(user_id, Reason.TOURNAMENT_END, self._tournament.buy_in, net=-self._tournament.buy_in)
             self._set(forfeits=(*self._tournament.forfeits, user_id))
         self._unseat(user_id, Move.LEAVE)
 
@@ -218,18 +214,14 @@ class TournamentDealer(Dealer):
     def _finish_if_decided(self) -> bool:
         tournament, players = self._tournament, self.state.players
         can_bet = sum(player.chips >= MIN_CHIP_BET for player in players.values())
-        if tournament.stage is Stage.LOBBY or (
-            tournament.played < tournament.hands and can_bet >= MIN_ENTRANTS
-        ):
+        if tournament.stage is Stage.LOBBY or (tournament.played < tournament.hands and can_bet >= MIN_ENTRANTS):
             return False
         most = max(player.chips for player in players.values())
         winners = [user_id for user_id, player in players.items() if player.chips == most]
         share, left_over = divmod(pot(self.state), len(winners))
         for user_id in players:
             prize = share + (winners.index(user_id) < left_over) if user_id in winners else 0
-            account = self._release(
-                user_id, Reason.TOURNAMENT_END, tournament.buy_in, net=prize - tournament.buy_in
-            )
+            account = self._release(user_id, Reason.TOURNAMENT_END, tournament.buy_in, net=prize - tournament.buy_in)
             wallets.count_as_received(self.book, account, prize)
             self._update(user_id, prize=prize, bet=0)
         self._set(stage=Stage.FINISHED)

@@ -30,11 +30,9 @@ class Upkeep:
     def start(self) -> None:
         self.repeat(self._tend_servers, every_seconds=60, first_in_seconds=0)
         if self._house.shards.leads:
-            self.repeat(self._tend_database, every_seconds=3600, first_in_seconds=30)
+            self.repeat(self._tend_database, every_seconds=3600, first_in_seconds=5)
 
-    def repeat(
-        self, work: Callable[[], Awaitable[None]], every_seconds: float, first_in_seconds: float
-    ) -> None:
+    def repeat(self, work: Callable[[], Awaitable[None]], every_seconds: float, first_in_seconds: float) -> None:
         clock = self._house.clock
 
         async def run() -> None:
@@ -72,6 +70,4 @@ class Upkeep:
         if (path := house.database.backend.path) and self._backups_kept:
             house.database.backend.check_present()
             if all(now - old.stat().st_mtime >= DAY_SECONDS for old in backups.existing(path, "daily")):
-                log.info(
-                    "Backed up the database to %s", await backups.rotate(path, "daily", self._backups_kept)
-                )
+                log.info("Backed up the database to %s", await backups.rotate(path, "daily", self._backups_kept))

@@ -41,9 +41,7 @@ class Ask:
         self.room = services.casino.room(interaction.guild_id or DIRECT_MESSAGES)
         user = interaction.user
         self.user_id = user.id
-        self.caller = Caller(
-            user.id, clean_name(user.display_name), interaction.channel_id or 0, interaction.id
-        )
+        self.caller = Caller(user.id, clean_name(user.display_name), interaction.channel_id or 0, interaction.id)
         self.arrived_at = created_at(interaction.id)
         """By Discord's clock."""
         self.answered = False
@@ -114,12 +112,10 @@ class Ask:
                 if error.code != _ALREADY_ACKNOWLEDGED:
                     raise
                 # discord.py sent it again after a 5xx, and the first try had gone through.
-                return (
-                    await interaction.edit_original_response(**message)
-                ).id, interaction.edit_original_response
+                return (await interaction.edit_original_response(**message)).id, interaction.edit_original_response
         if interaction.message is None:
             # The deferral was private, and a first follow-up would take its place.
-            await interaction.edit_original_response(content=say("table.moved"))
+            await interaction.edit_original_response(content=say("confirm.answered_below"))
         sent = await interaction.followup.send(wait=True, **message)
         return sent.id, sent.edit
 

@@ -56,9 +56,7 @@ def view_of(buttons: Iterable[Button]) -> discord.ui.View:
     view = discord.ui.View(timeout=None)
     for word, custom_id, style, enabled, row in buttons:
         label = say(f"button.{word}")
-        view.add_item(
-            discord.ui.Button(label=label, custom_id=custom_id, style=style, disabled=not enabled, row=row)
-        )
+        view.add_item(discord.ui.Button(label=label, custom_id=custom_id, style=style, disabled=not enabled, row=row))
     # discord.py keeps every view that is sent while still running.
     view.stop()
     return view
@@ -106,11 +104,7 @@ def _layout(table: Table) -> str:
         return "insure decline"
     if table.round and phase in (Phase.PLAYING, Phase.DEALER):
         hints = kind is not Kind.TOURNAMENT and table.venue.settings.table.hints
-        extras = (
-            " surrender" * table.round.rules.surrender
-            + " hint" * hints
-            + " join_next" * (kind is Kind.SHARED)
-        )
+        extras = " surrender" * table.round.rules.surrender + " hint" * hints + " join_next" * (kind is Kind.SHARED)
         return f"hit stand double split{extras}"
     if not state.open:
         return ""

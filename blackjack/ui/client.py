@@ -1,5 +1,6 @@
 """The Discord client: it connects, registers the commands, and hands interactions to the router."""
 
+import asyncio
 import functools
 import hashlib
 import json
@@ -32,12 +33,8 @@ discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
 def invite_link(application_id: int) -> str:
     """Answers need no permission. These are for the log channel, and for edits once a token has expired."""
-    rights = discord.Permissions(
-        view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True
-    )
-    return discord.utils.oauth_url(
-        application_id, permissions=rights, scopes=("bot", "applications.commands")
-    )
+    rights = discord.Permissions(view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True)
+    return discord.utils.oauth_url(application_id, permissions=rights, scopes=("bot", "applications.commands"))
 
 
 class Bot(discord.AutoShardedClient):
@@ -64,9 +61,7 @@ class Bot(discord.AutoShardedClient):
         house = self.casino.house
         if house.shards.leads:
             house.clock.spawn(self._keep_trying(self._sync_commands, "registering the commands"))
-        load_faces = functools.partial(
-            self.services.faces.load, self, house.worker, upload=house.shards.leads
-        )
+        load_faces = functools.partial(self.services.faces.load, self, house.worker, upload=house.shards.leads)
         house.clock.spawn(self._keep_trying(load_faces, "loading the card emoji"))
         for room in self.casino.rooms.values():
             for table in room.tables.values():
@@ -100,19 +95,17 @@ class Bot(discord.AutoShardedClient):
         room = self.casino.room(finale.server_id)
         places = room.settings.server
         channel_id = places.announce_channel or await room.house.records.last_channel(room.server_id)
-        await self.services.post(channel_id or places.log_channel, finale_embed(finale))
+        self.services.post(channel_id or places.log_channel, finale_embed(finale))
 
     async def _close_tables(self, server_id: int, channel_id: int | None) -> None:
         room = self.casino.room(server_id)
-        for table in list(room.tables.values()):
-            if channel_id in (None, table.channel_id):
-                # There is nowhere left to show it.
-                table.message_id = 0
-                await room.close_table(table)
+        tables = [t for t in room.tables.values() if t.must_resume and channel_id in (None, t.channel_id)]
+        for table in tables:
+            # There is nowhere left to show it.
+            table.message_id = 0
+        await asyncio.gather(*map(room.close_table, tables))
 
-    async def _on_command_error(
-        self, interaction: discord.Interaction, error: app_commands.AppCommandError
-    ) -> None:
+    async def _on_command_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
         """Reached only when Discord and the bot disagree on a command, as handlers' errors end in the router."""
         log.warning("Discord sent a command that this release cannot read: %s", error)
         if interaction.type is discord.InteractionType.application_command:

@@ -29,6 +29,4 @@ class Deadlines:
         now = time.monotonic()
         for key in [key for key, (at, _) in self._waiting.items() if at <= now]:
             self._waiting.pop(key)[1]()
-        self._timer = (
-            asyncio.get_running_loop().call_later(_SWEEP_SECONDS, self._sweep) if self._waiting else None
-        )
+        self._timer = asyncio.get_running_loop().call_later(_SWEEP_SECONDS, self._sweep) if self._waiting else None

@@ -31,9 +31,7 @@ def fit(describe: Callable[[hands.ShowCards, bool], list[str]], faces: CardFaces
 
 @lru_cache(maxsize=4096)
 def player_name(name: str, number: int, named: bool) -> str:
-    return say(
-        "table.name", name=(name or say("table.former")) if named else say("table.anonymous", number=number)
-    )
+    return say("table.name", name=(name or say("table.former")) if named else say("table.anonymous", number=number))
 
 
 def decks(rules: Rules) -> str:
@@ -83,9 +81,7 @@ def _footer(table: Table, phase: Phase) -> str:
         deal = state.record.deal
         parts = [say("table.footer_round", number=state.record.number), rules_summary(deal.rules)]
         if not deal.rules.shuffle_every_round:
-            parts.append(
-                say("table.footer_left" if deal.shoe else "table.footer_shuffled", count=len(deal.cards))
-            )
+            parts.append(say("table.footer_left" if deal.shoe else "table.footer_shuffled", count=len(deal.cards)))
         if state.rounds == 1 and table.kind is Kind.SOLO:
             # There was no message to show this one in beforehand.
             parts.append(_seal("table.footer_seal", deal.seed))
@@ -116,9 +112,7 @@ class _Scene:
             name, seat = self._seat_name(index), table.shown(index)
             if self.phase is not Phase.RESULTS:
                 dealing = not seat.done and len(seat.hands[seat.active].cards) == 1
-                lines += hands.playing_lines(
-                    name, seat, played, index in table.deadlines or dealing, self.show
-                )
+                lines += hands.playing_lines(name, seat, played, index in table.deadlines or dealing, self.show)
                 continue
             lines += hands.result_lines(name, played, index, self.show)
             if not self.state.tournament and not seat.withdrawn and self.state.record:
@@ -155,9 +149,7 @@ class _Scene:
         return player_name(self.state.seated[index].name, index + 1, self.named)
 
     def _player_names(self) -> list[str]:
-        return [
-            player_name(p.name, number, self.named) for number, p in enumerate(self.state.players.values(), 1)
-        ]
+        return [player_name(p.name, number, self.named) for number, p in enumerate(self.state.players.values(), 1)]
 
     def _awaited(self) -> list[str]:
         by_deadline = defaultdict(list)
@@ -174,9 +166,7 @@ class _Scene:
         if self.table.kind is not Kind.SHARED:
             return []
         players = zip(self._player_names(), self.state.players.values(), strict=True)
-        names = [
-            say("table.waiting_player", name=name, bet=player.bet) for name, player in players if player.bet
-        ]
+        names = [say("table.waiting_player", name=name, bet=player.bet) for name, player in players if player.bet]
         return [say("table.next_round", names=", ".join(names))] if names else []
 
     def _tournament(self, tournament: Tournament) -> list[str]:
@@ -199,9 +189,7 @@ class _Scene:
             ]
         lines = [say("tournament.standings", **prize)]
         players = list(state.players.values())
-        for name, player in sorted(
-            zip(self._player_names(), players, strict=True), key=lambda pair: -pair[1].chips
-        ):
+        for name, player in sorted(zip(self._player_names(), players, strict=True), key=lambda pair: -pair[1].chips):
             rank = 1 + sum(other.chips > player.chips for other in players)
             line = say("tournament.standing", rank=rank, name=name, chips=player.chips)
             if tournament.stage is Stage.FINISHED:

@@ -24,13 +24,7 @@ def dealer_lines(cards: Sequence[Card], drawing: bool, show: ShowCards) -> list[
     total, soft = score(cards)
     if drawing:
         return [say("dealer.drawing", total=_total(total, soft)), show(cards)]
-    key = (
-        "dealer.bust"
-        if total > 21
-        else "dealer.natural"
-        if total == 21 and len(cards) == 2
-        else "dealer.stands"
-    )
+    key = "dealer.bust" if total > 21 else "dealer.natural" if total == 21 and len(cards) == 2 else "dealer.stands"
     return [say(key, total=total), show(cards)]
 
 

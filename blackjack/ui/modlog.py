@@ -56,7 +56,6 @@ def describe(action: Action) -> str:
 def report(ask: Ask, action: Action) -> str:
     """Post an action to the log channel, and return the words for the moderator who took it."""
     text = describe(action)
-    if channel_id := ask.room.settings.server.log_channel:
-        ask.room.clock.spawn(ask.services.post(channel_id, discord.Embed(description=text, colour=EVEN)))
+    ask.services.post(ask.room.settings.server.log_channel, discord.Embed(description=text, colour=EVEN))
     undoable = action.kind not in (ActionKind.UNDO, ActionKind.CLOSE_TABLE)
     return f"{text}\n{say('mod.undo_hint')}" if undoable else text

@@ -6,6 +6,7 @@ the message is repaired once it lands.
 """
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Any
 
 import discord
@@ -77,10 +78,7 @@ class Publisher:
         else:
             self._move_to(ask.caller.channel_id, clicked.id, self._farewell())
             frame = self._frame()
-            if (
-                await self._send(lambda: ask.update(**frame), "answering a click")
-                and clicked.id == table.message_id
-            ):
+            if await self._send(lambda: ask.update(**frame), "answering a click") and clicked.id == table.message_id:
                 self._use_token(ask.interaction, ask.interaction.edit_original_response)
         table.was_shown_to(ask.user_id)
         self._pump()
@@ -166,7 +164,11 @@ class Publisher:
         if message_id == table.message_id:
             return
         if farewell and table.message_id and (edit := self._live_edit() or self._channel_edit()):
-            self._clock.spawn(self._request(lambda: edit(**farewell), "retiring a table"))
+            retire = partial(self._request, lambda: edit(**farewell), "retiring a table")
+            if self._live_edit():
+                self._clock.spawn(retire())
+            else:
+                self._services.paced(lambda: self._clock.spawn(retire()))
         self._edit = self._token = None
         self._wants_repost, self._channel_edits = False, True
         self._room.moved(table, channel_id, message_id)
@@ -181,9 +183,7 @@ class Publisher:
     def _channel_edit(self) -> Edit | None:
         permissions = self._token.app_permissions if self._token else None
         # Without Embed Links, Discord may accept the edit and drop the embed.
-        if not self._channel_edits or (
-            permissions and not (permissions.embed_links or permissions.administrator)
-        ):
+        if not self._channel_edits or (permissions and not (permissions.embed_links or permissions.administrator)):
             return None
         channel = self._services.client.get_partial_messageable(self._table.channel_id)
         return channel.get_partial_message(self._table.message_id).edit
@@ -226,15 +226,13 @@ class Publisher:
 
         if not self._has_slot and not self._waiting_for_slot:
             self._waiting_for_slot = True
-            self._clock.later(self._services.reserve_channel_request(), slot_came)
+            self._services.paced(slot_came)
         return self._has_slot
 
     def _start(self, edit: Edit, by_token: bool) -> None:
         frame = self._frame()
         self._edits_in_flight.append(edit)
-        sending = self._send(
-            lambda: edit(**frame), "editing a table", edit if by_token else None, not by_token
-        )
+        sending = self._send(lambda: edit(**frame), "editing a table", edit if by_token else None, not by_token)
 
         async def run() -> None:
             try:
@@ -252,9 +250,7 @@ class Publisher:
 
     async def _remind(self, token: discord.Interaction, user_ids: list[int], deadline: float) -> None:
         async def remind() -> None:
-            text = say(
-                "table.reminder", mentions=" ".join(f"<@{user_id}>" for user_id in user_ids), at=deadline
-            )
+            text = say("table.reminder", mentions=" ".join(f"<@{user_id}>" for user_id in user_ids), at=deadline)
             pings = discord.AllowedMentions(users=[discord.Object(user_id) for user_id in user_ids])
             sent = await token.followup.send(text, allowed_mentions=pings, wait=True)
             self._clock.later(
@@ -262,11 +258,7 @@ class Publisher:
             )
 
         error = await self._request(remind, "reminding players")
-        if (
-            isinstance(error, discord.HTTPException)
-            and error.status in (401, 403, 404)
-            and token is self._token
-        ):
+        if isinstance(error, discord.HTTPException) and error.status in (401, 403, 404) and token is self._token:
             self._edit = None
 
     # Requests

@@ -121,31 +121,22 @@ class Router:
             callback=app_commands.describe(**about)(callback),
         )
         for option, values in choices.items():
-            listed = [
-                app_commands.Choice(name=say(f"choice.{option}.{value}"), value=str(value))
-                for value in values
-            ]
+            listed = [app_commands.Choice(name=say(f"choice.{option}.{value}"), value=str(value)) for value in values]
             app_commands.choices(**{option: listed})(command)
         for option, offer in suggest.items():
             command.autocomplete(option)(self._autocomplete(offer, for_moderators))
         return app_commands.guild_only(command) if server_only else command
 
     def _autocomplete(self, offer: Suggest, for_moderators: bool) -> Any:
-        async def autocomplete(
-            interaction: discord.Interaction, typed: str
-        ) -> list[app_commands.Choice[str]]:
+        async def autocomplete(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
             ask = Ask(interaction, self._services)
             ask.close()
             offers = offer(ask, typed) if ask.is_moderator or not for_moderators else []
-            return [
-                app_commands.Choice(name=name[:100], value=value) for name, value in offers[:_MAX_SUGGESTIONS]
-            ]
+            return [app_commands.Choice(name=name[:100], value=value) for name, value in offers[:_MAX_SUGGESTIONS]]
 
         return autocomplete
 
-    async def _serve(
-        self, interaction: discord.Interaction, handle: Callable[[Ask], Awaitable[None]]
-    ) -> None:
+    async def _serve(self, interaction: discord.Interaction, handle: Callable[[Ask], Awaitable[None]]) -> None:
         services, started = self._services, time.perf_counter()
         load = services.load
         load.note(created_at(interaction.id), services.clock.now())
@@ -193,9 +184,7 @@ def _as_refusal(error: Exception) -> Refusal:
             return Refusal(Why.WORKER_BUSY)
         case SettingError(key=key, allowed=kind):
             return (
-                Refusal(Why.BAD_SETTING, key=key, allowed=allowed(kind))
-                if kind
-                else Refusal(Why.NO_SETTING, key=key)
+                Refusal(Why.BAD_SETTING, key=key, allowed=allowed(kind)) if kind else Refusal(Why.NO_SETTING, key=key)
             )
     log.error("A command or button failed.", exc_info=error)
     return Refusal(Why.BROKEN)
@@ -208,8 +197,6 @@ async def _refuse(ask: Ask, refusal: Refusal) -> None:
         data["channel_id"] = table.channel_id if table else ask.caller.channel_id
     waits: dict[str, int] = data.get("waits", {})
     lines = [ask.say(f"refused.{refusal.why}", **data)]
-    lines += [
-        say(f"wallet.{claim}_at" if at else f"wallet.{claim}_now", at=at) for claim, at in waits.items()
-    ]
+    lines += [say(f"wallet.{claim}_at" if at else f"wallet.{claim}_now", at=at) for claim, at in waits.items()]
     claims = [Button(claim, claim, ButtonStyle.success) for claim, at in waits.items() if not at]
     await ask.private(" ".join(lines), **({"view": view_of(claims)} if claims else {}))

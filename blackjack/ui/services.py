@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 REQUEST_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError)
 
 _MAX_EXPORTS = 2
-_CHANNEL_EDITS_PER_SECOND = 25
+_BOT_TOKEN_REQUESTS_PER_SECOND = 25
 """Half of Discord's global limit, which all of a bot's processes share."""
 
 
@@ -40,7 +40,7 @@ class Services:
         self.on_answer: Callable[[float], None] = lambda seconds: None
         self.on_request_error: Callable[[str], None] = lambda code: None
         shards = casino.house.shards
-        self._slot_seconds = shards.count / len(shards.ids) / _CHANNEL_EDITS_PER_SECOND
+        self._slot_seconds = shards.count / len(shards.ids) / _BOT_TOKEN_REQUESTS_PER_SECOND
         self._next_slot = 0.0
 
     @contextmanager
@@ -54,25 +54,25 @@ class Services:
         finally:
             self._exporting.remove(owner_id)
 
-    def reserve_channel_request(self) -> float:
-        """How long to wait before making one request with the bot's token."""
+    def paced(self, start: Callable[[], object]) -> None:
+        """Call back when it is this request's turn to use the bot's token."""
         now = self.clock.now()
         slot = max(self._next_slot, now)
         self._next_slot = slot + self._slot_seconds
-        return slot - now
+        self.clock.later(slot - now, start)
 
     def note_failure(self, doing: str, error: Exception) -> None:
         """Logs the code alone, since an error's text can hold a URL with a token in it."""
-        code = (
-            f"{error.status}/{error.code}"
-            if isinstance(error, discord.HTTPException)
-            else type(error).__name__
-        )
+        code = f"{error.status}/{error.code}" if isinstance(error, discord.HTTPException) else type(error).__name__
         self.on_request_error(code)
         log.warning("Discord failed while %s: %s", doing, code)
 
-    async def post(self, channel_id: int, embed: discord.Embed) -> None:
-        if not channel_id or channel_id in self.closed_channels:
+    def post(self, channel_id: int, embed: discord.Embed) -> None:
+        if channel_id:
+            self.paced(lambda: self.clock.spawn(self._post(channel_id, embed)))
+
+    async def _post(self, channel_id: int, embed: discord.Embed) -> None:
+        if channel_id in self.closed_channels:
             return
         try:
             await self.client.get_partial_messageable(channel_id).send(embed=embed)

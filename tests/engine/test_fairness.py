@@ -27,9 +27,7 @@ def draws_as_documented(seed, public, decks, count):
     left = [rank + suit for rank in "A23456789TJQK" for suit in "SHDC" for _ in range(decks)]
     stream = b"".join(hmac.new(seed, f"{public}:{n}".encode(), hashlib.sha256).digest() for n in range(99))
     words = (int.from_bytes(stream[at : at + 2], "big") for at in range(0, len(stream), 2))
-    return [
-        left.pop(next(w for w in words if w < 65536 - 65536 % len(left)) % len(left)) for _ in range(count)
-    ]
+    return [left.pop(next(w for w in words if w < 65536 - 65536 % len(left)) % len(left)) for _ in range(count)]
 
 
 @pytest.mark.parametrize("decks", range(1, 9))
@@ -111,9 +109,7 @@ def test_other_files_are_not_proofs(data):
         read_proof(data)
 
 
-@pytest.mark.parametrize(
-    "change", [{"algorithm": 2}, {"seed": "zz"}, {"seats": []}, {"shoe": [99] * 52}, {"x": 1}]
-)
+@pytest.mark.parametrize("change", [{"algorithm": 2}, {"seed": "zz"}, {"seats": []}, {"shoe": [99] * 52}, {"x": 1}])
 def test_a_proof_out_of_bounds_is_refused(proof, change):
     with pytest.raises(MalformedProofError):
         read_proof(json.dumps(proof | change).encode())

@@ -36,9 +36,7 @@ any_rules = st.builds(
 def deal(stack):
     def deal(names, moves="", bet=100, **rules):
         stack(names)
-        return Round.replay(
-            Deal(Rules(**rules), (bet * 100,), b"seed", names), [(0, Move(m)) for m in moves.split()]
-        )
+        return Round.replay(Deal(Rules(**rules), (bet * 100,), b"seed", names), [(0, Move(m)) for m in moves.split()])
 
     return deal
 
@@ -84,9 +82,7 @@ def test_the_dealers_cards_keep_their_order(deal):
     assert cards(deal("9S 4S 9H TS 6S", "stand").dealer) == "4S TS 6S"
 
 
-@pytest.mark.parametrize(
-    ("names", "moves"), [("T 6 6 5 K", "hit"), ("T 6 6 5", "surrender"), ("A 6 K 5", "")]
-)
+@pytest.mark.parametrize(("names", "moves"), [("T 6 6 5 K", "hit"), ("T 6 6 5", "surrender"), ("A 6 K 5", "")])
 def test_the_dealer_does_not_draw_with_no_hand_to_beat(deal, names, moves):
     played = deal(names, moves)
     assert played.over
@@ -139,12 +135,8 @@ def test_a_fork_leaves_the_round_alone(deal):
 @given(any_rules, st.integers(1, 7), st.integers(0, 400), st.randoms(use_true_random=True))
 def test_any_round_conserves_cards_takes_only_legal_moves_and_pays_right(rules, seats, gone, chance):
     full = full_shoe(rules.decks)
-    start = (
-        full if rules.shuffle_every_round else bytes(sorted(chance.sample(full, max(len(full) - gone, 13))))
-    )
-    deal = Deal(
-        rules, tuple(100 * chance.randint(1, 99) for _ in range(seats)), chance.randbytes(32), "1,2", start
-    )
+    start = full if rules.shuffle_every_round else bytes(sorted(chance.sample(full, max(len(full) - gone, 13))))
+    deal = Deal(rules, tuple(100 * chance.randint(1, 99) for _ in range(seats)), chance.randbytes(32), "1,2", start)
     played, moves = Round(deal), []
     while not played.over:
         seat, move = chance.randrange(seats), chance.choice([*Move][:7] * 5 + [Move.SPLIT] * 20 + [*Move][7:])
@@ -156,9 +148,7 @@ def test_any_round_conserves_cards_takes_only_legal_moves_and_pays_right(rules, 
         with pytest.raises(IllegalMoveError):
             played.apply(seat, move)
         assert (played.seats, played.shoe.cards) == before
-    dealt = Counter(
-        [*played.dealer, *(card for seat in played.seats for hand in seat.hands for card in hand.cards)]
-    )
+    dealt = Counter([*played.dealer, *(card for seat in played.seats for hand in seat.hands for card in hand.cards)])
     if played.shoe.refills <= (start != full):
         assert dealt + Counter(played.shoe.cards) == Counter(full if played.shoe.refills else start)
     for index, seat in enumerate(played.seats):

@@ -57,9 +57,7 @@ def test_a_missing_or_unreadable_file_is_named(load):
         load("[rules]", "utf-16")
 
 
-@pytest.mark.parametrize(
-    "url", ["mysql://me:secret@host/db", "secret", "sqlite://", "postgresql://a:secret@h:x/d"]
-)
+@pytest.mark.parametrize("url", ["mysql://me:secret@host/db", "secret", "sqlite://", "postgresql://a:secret@h:x/d"])
 def test_a_bad_url_is_refused_without_its_password(load, url):
     with pytest.raises(StorageError, match=r"`storage\.url` must look like") as caught:
         load(f'[storage]\nurl = "{url}"').backend()

@@ -79,9 +79,7 @@ async def test_a_hosts_day(tmp_path, standin, stop):
         async with aiohttp.ClientSession(f"http://127.0.0.1:{port}") as session:
             assert (await session.get("/health")).status == 200
             metrics = await (await session.get("/metrics")).text()
-        assert all(
-            f"blackjack_{name}" in metrics for name in ("click_seconds", "commit_seconds", "open_tables")
-        )
+        assert all(f"blackjack_{name}" in metrics for name in ("click_seconds", "commit_seconds", "open_tables"))
         assert not any("numpy" in part.path for part in psutil.Process(bot.process.pid).memory_maps())
 
         bot.process.send_signal(stop)

@@ -68,9 +68,7 @@ def test_the_edge_matches_the_published_one(rules, player_ev):
 @pytest.mark.parametrize(("hand", "up", "stand", "hit", "double", "split", "move"), HANDS)
 def test_hands_match_the_published_values(hand, up, stand, hit, double, split, move):
     values = odds_for(Rules()).of_opening(*(RANKS.index(rank) + 1 for rank in hand + up))
-    assert [values[m] for m in (Move.STAND, Move.HIT, Move.DOUBLE)] == pytest.approx(
-        [stand, hit, double], abs=1e-5
-    )
+    assert [values[m] for m in (Move.STAND, Move.HIT, Move.DOUBLE)] == pytest.approx([stand, hit, double], abs=1e-5)
     assert values.get(Move.SPLIT) == pytest.approx(split, abs=0.001)
     assert best(values) == move
 
@@ -80,9 +78,7 @@ def by_recursion(rules, hand, up):
     blackjack_hole = {1: 10, 10: 1}.get(up)
 
     def left(gone):
-        return {
-            points: count - gone.count(points) for points, count in enumerate(full_counts(rules.decks), 1)
-        }
+        return {points: count - gone.count(points) for points, count in enumerate(full_counts(rules.decks), 1)}
 
     def total(cards):
         return sum(cards) + 10 * (1 in cards and sum(cards) <= 11)
@@ -95,9 +91,7 @@ def by_recursion(rules, hand, up):
         if len(dealer) > 1 and not (theirs < 17 or (theirs == 17 != sum(dealer) and rules.hit_soft_17)):
             return 1 if theirs > 21 else (total(mine) > theirs) - (total(mine) < theirs)
         shoe = left(mine + dealer) | ({blackjack_hole: 0} if len(dealer) == 1 else {})
-        return sum(n * stand(mine, tuple(sorted((*dealer, p)))) for p, n in shoe.items() if n) / sum(
-            shoe.values()
-        )
+        return sum(n * stand(mine, tuple(sorted((*dealer, p)))) for p, n in shoe.items() if n) / sum(shoe.values())
 
     def after_one_card(mine, value):
         shoe = left((*mine, up))
@@ -113,9 +107,7 @@ def by_recursion(rules, hand, up):
     return [stand(hand), after_one_card(hand, play_on), 2 * after_one_card(hand, stand)]
 
 
-@pytest.mark.parametrize(
-    ("hand", "up"), [((6, 10), 1), ((1, 7), 1), ((2, 9), 10), ((1, 2, 4), 6), ((5, 5, 5), 5)]
-)
+@pytest.mark.parametrize(("hand", "up"), [((6, 10), 1), ((1, 7), 1), ((2, 9), 10), ((1, 2, 4), 6), ((5, 5, 5), 5)])
 def test_other_rules_match_a_plain_recursion(hand, up):
     values = odds_for(UNPUBLISHED).of_hand(hand, up, [Move.STAND, Move.HIT, Move.DOUBLE])
     assert list(values.values()) == pytest.approx(by_recursion(UNPUBLISHED, hand, up), abs=1e-6)

@@ -11,10 +11,7 @@ A, B = 123456789012345678, 987654321098765432
 @pytest.mark.parametrize(
     ("text", "credits"),
     [
-        *[
-            (text, 1000)
-            for text in ("1000", "1,000", "1 000", "1\u202f000", "1'000", " 1K ", "1,000.00", "1.000,00")
-        ],
+        *[(text, 1000) for text in ("1000", "1,000", "1 000", "1\u202f000", "1'000", " 1K ", "1,000.00", "1.000,00")],
         *[(text, 2500) for text in ("2.5k", "2,5K", "2.5 k", "$2,500", "2500 credits", "+2500")],
         ("2.01k", 2010),
         ("1.001k", 1001),
@@ -60,9 +57,7 @@ def test_shares_and_the_usual_bet_are_made_to_fit():
     assert read_bet(None, 5000, 750, 500, 50_000) == 700
 
 
-@pytest.mark.parametrize(
-    ("text", "amount"), [("-7.50", -750), ("−1k", -100_000), ("-all", -900), ("0.001", None)]
-)
+@pytest.mark.parametrize(("text", "amount"), [("-7.50", -750), ("−1k", -100_000), ("-all", -900), ("0.001", None)])
 def test_signed_amounts(text, amount):
     assert read_amount(text, 900) == amount
 

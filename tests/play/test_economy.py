@@ -23,9 +23,7 @@ def daily(world, user):
 
 async def board(world, measure, period=Period.SEASON, page=1, user=0):
     found = await history.leaderboard(world.room, Measure(measure), period, page, user)
-    return [
-        (place.rank, place.value / (1 if measure == "streak" else 100)) for place in found.places
-    ], found.own
+    return [(place.rank, place.value / (1 if measure == "streak" else 100)) for place in found.places], found.own
 
 
 async def test_credits_on_the_table_cannot_be_given_and_arrivals_are_kept(world, stack):
@@ -161,9 +159,7 @@ async def test_deletion_leaves_only_a_hash_and_gains_nothing(world, stack):
 
     async def everything():
         tables = schema.metadata.sorted_tables
-        return str(
-            await world.house.database.read(lambda c: [c.execute(select(table)).all() for table in tables])
-        )
+        return str(await world.house.database.read(lambda c: [c.execute(select(table)).all() for table in tables]))
 
     with refused(Why.DAILY_CLAIMED):
         await daily(world, user)

@@ -151,7 +151,7 @@ async def test_an_export_comes_back_as_an_import_and_is_safe_in_a_spreadsheet(wo
     names = {123456789012345000: '=HYPERLINK("x")', 223456789012345678: "a;@b", 323456789012345678: "Zoë"}
     for user, name in names.items():
         await moderation.adjust(world.room, MODERATOR, Caller(user, name), "0.07", "")
-    [data] = [part async for part in sheets.export(world.room)]
+    [data] = [part async for part in await moderation.export_balances(world.room)]
     assert data.decode("utf-8-sig").splitlines()[1:] == [
         "'323456789012345678,Zoë,1000.07",
         "'223456789012345678,a;'@b,1000.07",

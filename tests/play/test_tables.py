@@ -80,9 +80,7 @@ async def test_friends_clicks_all_count_and_a_double_click_does_not(world, stack
 async def test_bets_in_two_channels_at_once_are_one_bet(world, stack):
     await world.set_balance(ADA, 100)
     stack("T 7 8 T")
-    results = await asyncio.gather(
-        world.solo(ADA, 100), world.join(ADA, 100, channel=5), return_exceptions=True
-    )
+    results = await asyncio.gather(world.solo(ADA, 100), world.join(ADA, 100, channel=5), return_exceptions=True)
     assert sum(isinstance(result, Exception) for result in results) == 1
     account = await world.account(ADA)
     assert (account.balance, account.held) == (0, 10_000)

@@ -43,9 +43,7 @@ def balance(ledger, user):
 
 
 async def test_the_migrations_build_the_schema(database):
-    differences = await database.read(
-        lambda c: compare_metadata(MigrationContext.configure(c), schema.metadata)
-    )
+    differences = await database.read(lambda c: compare_metadata(MigrationContext.configure(c), schema.metadata))
     assert differences == []
 
 
@@ -56,6 +54,7 @@ async def test_the_migrations_build_the_schema(database):
         (rows.Account, "accounts"),
         (rows.Entry, "entries"),
         (rows.Standing, "standings"),
+        (rows.Best, "bests"),
         (rows.Season, "seasons"),
         (rows.TableRow, "tables"),
         (rows.RoundRow, "rounds"),
@@ -173,9 +172,7 @@ async def test_a_commit_that_loses_its_answer_is_resolved(ledger, database, went
 async def test_the_audit_finds_damage(ledger, database, damage):
     await credit(ledger, 1, 50, "a")
     await database.write(lambda connection: connection.execute(text(damage)))
-    assert (await audit.check(database)).problems == [
-        "The account of user 1 in server 5 does not match its entries."
-    ]
+    assert (await audit.check(database)).problems == ["The account of user 1 in server 5 does not match its entries."]
 
 
 async def test_a_second_bot_is_refused_until_the_first_stops(url):
@@ -195,7 +192,7 @@ async def test_a_newer_database_is_refused(url):
 
 async def test_a_copy_is_whole_and_needs_an_empty_target(ledger, database, tmp_path, clock):
     await asyncio.gather(*(credit(ledger, user, user, "a") for user in range(20)))
-    await ledger.run(TERMS, [3], lambda book: book.erase(3, tombstone=True), alone=True)
+    await ledger.run(TERMS, [3], lambda book: book.erase(3), alone=True)
     async with await connect(f"sqlite:///{tmp_path}/copy.db") as target:
         await transfer.copy(database, target, lambda *_: None)
         with pytest.raises(StorageError, match="already holds data"):

@@ -125,9 +125,7 @@ async def test_a_migration_is_backed_up_first_and_atomic(url, path, clock, tmp_p
             await world.__aexit__()
     assert len(backups.existing(path, "before-upgrade")) == 1
     with closing(sqlite3.connect(path)) as connection:
-        assert (
-            bool(connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'later'").fetchall()) != fails
-        )
+        assert bool(connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'later'").fetchall()) != fails
     if not fails:
         before = path.read_bytes()
         with pytest.raises(StorageError, match="newer release"):

@@ -19,9 +19,7 @@ def demo(folder, command=None, width=1000, height=900, scale=1):
     command = command or command_line(NOWHERE, "demo", "--no-browser")
     process = subprocess.Popen(command, cwd=folder, env=environment(None), stdout=subprocess.PIPE, text=True)
     try:
-        url = next(
-            found[0] for line in process.stdout if (found := re.search(r"http://127\.0\.0\.1\S+", line))
-        )
+        url = next(found[0] for line in process.stdout if (found := re.search(r"http://127\.0\.0\.1\S+", line)))
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=CHROMIUM, args=_OFFLINE)
             page = browser.new_page(viewport={"width": width, "height": height}, device_scale_factor=scale)

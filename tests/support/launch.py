@@ -10,9 +10,7 @@ import yarl
 def point_discord_at(url, assign=setattr):
     assert url.startswith("http://127.0.0.1:")
     assign(discord.http.Route, "BASE", f"{url}/api/v10")
-    assign(
-        discord.gateway.DiscordWebSocket, "DEFAULT_GATEWAY", yarl.URL(url.replace("http", "ws") + "/gateway")
-    )
+    assign(discord.gateway.DiscordWebSocket, "DEFAULT_GATEWAY", yarl.URL(url.replace("http", "ws") + "/gateway"))
     assign(discord.Asset, "BASE", url)
 
 

@@ -84,9 +84,7 @@ class Model:
         if tournament:
             self._see_tournament(key, state)
             return
-        stakes = self.stakes[key] = defaultdict(
-            int, {user: player.bet for user, player in state.players.items()}
-        )
+        stakes = self.stakes[key] = defaultdict(int, {user: player.bet for user, player in state.players.items()})
         for seated, seat in zip(state.seated, played.seats, strict=True) if key in self.open_rounds else ():
             if not seat.withdrawn:
                 stakes[seated.user_id] += seat.insurance + sum(hand.bet for hand in seat.hands)
@@ -110,9 +108,7 @@ class Model:
                 self.worth[user] += buy_in
             return
         pot = buy_in * (len(state.players) + len(tournament.forfeits))
-        winners = [
-            user for user in state.players if chips[user] == max(chips[other] for other in state.players)
-        ]
+        winners = [user for user in state.players if chips[user] == max(chips[other] for other in state.players)]
         for user in state.players:
             self.worth[user] -= buy_in
         for place, user in enumerate(winners):

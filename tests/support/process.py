@@ -14,20 +14,12 @@ NOWHERE = "http://127.0.0.1:0"
 """Port 0 cannot be connected to, so a run that should not call Discord reaches nothing."""
 
 
-def command_line(url, *arguments, script=ROOT / "bot.py"):
-    return [
-        sys.executable,
-        str(Path(__file__).with_name("launch.py")),
-        url,
-        str(script),
-        *map(str, arguments),
-    ]
+def command_line(url, *arguments, script=ROOT / "bot.py", python=sys.executable):
+    return [str(part) for part in (python, Path(__file__).with_name("launch.py"), url, script, *arguments)]
 
 
 def environment(token=TOKEN, **more):
-    inherited = {
-        key: value for key, value in os.environ.items() if not key.startswith(("BLACKJACK_", "DISCORD_"))
-    }
+    inherited = {key: value for key, value in os.environ.items() if not key.startswith(("BLACKJACK_", "DISCORD_"))}
     return inherited | ({"DISCORD_TOKEN": token} if token else {}) | more
 
 
@@ -53,8 +45,8 @@ async def until(condition, seconds=30):
 
 
 class BotProcess:
-    def __init__(self, standin, folder, config="", shard=0, script=ROOT / "bot.py"):
-        self.standin, self.folder, self.shard, self.script = standin, Path(folder), shard, script
+    def __init__(self, standin, folder, config="", shard=0, **program):
+        self.standin, self.folder, self.shard, self.program = standin, Path(folder), shard, program
         self.folder.mkdir(exist_ok=True)
         (self.folder / "config.toml").write_text(config)
         self.process = None
@@ -66,7 +58,7 @@ class BotProcess:
     async def start(self):
         await until(lambda: self.shard not in self.standin.shards)
         with (self.folder / "log").open("a") as log:
-            command = command_line(self.standin.url, script=self.script)
+            command = command_line(self.standin.url, **self.program)
             self.process = subprocess.Popen(
                 command, cwd=self.folder, env=environment(), stdin=subprocess.DEVNULL, stdout=log, stderr=log
             )

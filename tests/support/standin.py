@@ -135,9 +135,7 @@ class StandIn:
         interaction = Interaction(self.new_id(), user_id, channel_id, message, self.now())
         token = f"t{interaction.id}"
         self.interactions[token] = interaction
-        payload = payloads.interaction(
-            interaction.id, token, kind, user_id, server_id, channel_id, data, message
-        )
+        payload = payloads.interaction(interaction.id, token, kind, user_id, server_id, channel_id, data, message)
         try:
             socket = self.shards.get((server_id >> 22) % self.shard_count)
             if self._announced.get(server_id) is not socket:

@@ -57,11 +57,7 @@ class Club:
     def buttons(self, message=None):
         """Their labels, with those that are off in brackets."""
         rows = (message or self.table).components
-        return [
-            f"({button.label})" if button.disabled else button.label
-            for row in rows
-            for button in row.children
-        ]
+        return [f"({button.label})" if button.disabled else button.label for row in rows for button in row.children]
 
     async def slash(self, member, command, /, **options):
         result = await member.slash(self.channel, command, **options)
@@ -82,9 +78,7 @@ class Club:
         return words(await self.press(member, "Confirm", await self.slash(member, command, **options)))
 
     async def set(self, **settings):
-        return [
-            await self.private(self.mod, "mod settings", setting=k, value=str(v)) for k, v in settings.items()
-        ]
+        return [await self.private(self.mod, "mod settings", setting=k, value=str(v)) for k, v in settings.items()]
 
     async def file(self, result):
         return await result.response.attachments[0].read()
@@ -101,6 +95,4 @@ async def club(sqlite_url, clock, inline_worker, caplog):
         await env.shutdown()
         env.raise_errors()
         assert (await audit.check(club.bot.casino.house.database, stakes_of)).problems == []
-    assert [
-        record.message for record in caplog.get_records("call") if record.levelname in ("WARNING", "ERROR")
-    ] == []
+    assert [record.message for record in caplog.get_records("call") if record.levelname in ("WARNING", "ERROR")] == []

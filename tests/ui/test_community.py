@@ -12,7 +12,7 @@ from blackjack.ui.words import literal
         ("[x](https://a.b)", r"\[x\]\(https\://a.b\)"),
         ("@everyone <@1>", "@\u200beveryone \\<@\u200b1\\>"),
         ("discord.gg/x", r"discord\.gg/x"),
-        ("שלום", "\u200e\u2068שלום\u2069"),
+        ("مرحب", "\u200e\u2068مرحب\u2069"),
         ("{balance}", "{balance}"),
     ],
 )
@@ -40,9 +40,7 @@ async def test_the_leaderboard_pages_and_shows_each_reader_their_rank(club):
     assert "`12.` Ada · 999" in club.words(club.table)
     for by in ("credits", "net", "biggest", "streak"):
         for period in ("today", "week", "season", "all"):
-            assert "Leaderboard" in club.words(
-                await club.slash(club.ada, "leaderboard", by=by, period=period)
-            )
+            assert "Leaderboard" in club.words(await club.slash(club.ada, "leaderboard", by=by, period=period))
 
 
 async def test_a_broke_player_gets_a_way_back(club):
@@ -53,9 +51,7 @@ async def test_a_broke_player_gets_a_way_back(club):
         ["Claim daily", "Take rescue credits"],
     )
     assert "You have 50 credits" in club.words(await club.press(club.ada, "Take rescue credits", offer))
-    assert "Rescue credits cannot be given" in await club.private(
-        club.ada, "give", member=club.bo, amount="5"
-    )
+    assert "Rescue credits cannot be given" in await club.private(club.ada, "give", member=club.bo, amount="5")
 
 
 async def test_gifts(club):
@@ -94,6 +90,7 @@ async def test_a_bad_reset_is_logged_and_repaired(club):
     await club.set(log_channel="#log")
     await club.slash(club.mod, "mod adjust", member=club.ada, amount="7k")
     await club.private(club.mod, "mod reset", member=club.ada, reason="**oops** @everyone")
+    await club.clock.advance(1)
     for text in (club.words(log.last_message), await club.private(club.mod, "mod log")):
         assert f"Reset Ada ({club.ada.mention}): 8,000 → 1,000\nby Mod" in text
         assert "\\*\\*oops\\*\\* @\u200beveryone" in text
@@ -115,9 +112,7 @@ async def test_rights_are_checked_at_the_command_and_again_at_confirm(club):
     club.guild.set_command_permissions(command, {role: True, club.managers: True})
     assert "Manage Server" in await club.private(croupier, "mod reset", member=club.ada)
     assert "Discord hides `/mod`" in (await club.set(mod_role="croupiers"))[0]
-    assert "takes the Manage Server" in await club.private(
-        croupier, "mod settings", setting="mod_role", value="none"
-    )
+    assert "takes the Manage Server" in await club.private(croupier, "mod settings", setting="mod_role", value="none")
     await club.slash(club.ada, "daily")
     preview = await club.slash(croupier, "mod reset-all")
     assert "Members: 1, each back to 1,000 credits\nTotal: 1,100 → 1,000" in club.words(preview)
@@ -126,30 +121,21 @@ async def test_rights_are_checked_at_the_command_and_again_at_confirm(club):
     assert "Nothing was changed" in club.words(await club.press(croupier, "Cancel", preview))
     assert await club.private(club.ada, "balance") == "1,100 credits"
     await club.confirmed(club.mod, "mod reset-all")
-    assert "Season 1\n`1.` Ada · 1,100" in club.words(
-        await club.slash(club.ada, "leaderboard", period="past")
-    )
+    assert "Season 1\n`1.` Ada · 1,100" in club.words(await club.slash(club.ada, "leaderboard", period="past"))
 
 
 async def test_settings_offer_choices_and_take_values_as_typed(club):
     async def offers(option, typed, **filled):
-        return [
-            c["value"]
-            for c in await club.mod.autocomplete(club.channel, "mod settings", option, typed, **filled)
-        ]
+        return [c["value"] for c in await club.mod.autocomplete(club.channel, "mod settings", option, typed, **filled)]
 
     assert await offers("setting", "soft") == ["hit_soft_17"]
     assert await offers("value", "", setting="blackjack_pays") == ["1:1", "2:1", "3:2", "6:5", "default"]
     other = club.guild.create_text_channel("other")
     await club.env.settle()
     assert await offers("value", "oth", setting="channels") == [str(other.id)]
-    await club.set(
-        max_bet="2.5k", turns="In order", deal_delay_seconds="0,5", currency="gems", channels=other.mention
-    )
+    await club.set(max_bet="2.5k", turns="In order", deal_delay_seconds="0,5", currency="gems", channels=other.mention)
     overview = await club.private(club.mod, "mod settings")
-    assert all(
-        line in overview for line in ("`max_bet` 2,500", "`turns` in\\_order", "`deal_delay_seconds` 0.5")
-    )
+    assert all(line in overview for line in ("`max_bet` 2,500", "`turns` in\\_order", "`deal_delay_seconds` 0.5"))
     assert "from 1 to 8" in (await club.set(decks=9))[0]
     assert "from 1 to 8" in await club.private(club.mod, "mod settings", setting="Decks")
     elsewhere = club.env.create_guild().create_text_channel("elsewhere")
@@ -163,9 +149,7 @@ async def test_an_import_previews_applies_and_can_be_undone(club):
     exported = await club.file(await club.slash(club.mod, "mod export"))
     bad = exported + b"1.2E+17,Bo,5\r\n"
     assert "Row 3" in await club.private(club.mod, "mod import", file=("b.csv", bad))
-    preview = await club.slash(
-        club.mod, "mod import", file=("b.csv", exported.replace(b"1100.00", b'"2,500"'))
-    )
+    preview = await club.slash(club.mod, "mod import", file=("b.csv", exported.replace(b"1100.00", b'"2,500"')))
     assert "1,100 → 2,500" in club.words(preview)
     await club.press(club.mod, "Confirm", preview)
     assert await club.private(club.ada, "balance") == "2,500 credits"
@@ -178,5 +162,5 @@ async def test_a_monthly_season_announces_its_top_ten(club, stack, clock):
     await club.slash(club.ada, "blackjack")
     await club.set(monthly_seasons="on")
     clock.time += 22 * 86_400
-    await clock.advance(60)
+    await clock.advance(61)
     assert "Season 1 is over\n`1.` Ada · 1,015" in club.words(club.channel.last_message)

@@ -41,9 +41,7 @@ class Wire:
         return await self.handled(self.discord.slash(user, SERVER, CHANNEL, command, **options))
 
     async def click(self, user, message, label):
-        return await self.handled(
-            self.discord.click(user, SERVER, message, message.buttons.get(label, label))
-        )
+        return await self.handled(self.discord.click(user, SERVER, message, message.buttons.get(label, label)))
 
     async def deal(self):
         return (await self.slash(ADA, "blackjack", bet="100")).message
@@ -261,9 +259,7 @@ async def test_a_click_on_the_last_message_counts_after_a_friend_moved_the_table
 async def test_confirm_works_once_and_only_for_who_asked(wire):
     preview = (await wire.slash(MODERATOR_ID, "mod reset-all")).message
     confirm = preview.buttons["Confirm"]
-    answers = [
-        (await wire.click(user, preview, confirm)).message.text for user in (ADA, MODERATOR_ID, MODERATOR_ID)
-    ]
+    answers = [(await wire.click(user, preview, confirm)).message.text for user in (ADA, MODERATOR_ID, MODERATOR_ID)]
     assert [("Only the person" in a, "New season" in a, "used up" in a).index(True) for a in answers] == [
         0,
         1,

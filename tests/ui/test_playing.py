@@ -29,9 +29,7 @@ async def test_a_solo_round_with_a_split(club, stack, clock):
     assert "hand 2 · 17 loses to 20 · ~~25~~ · −25" in shown
     assert club.buttons() == ["Bet −", "Bet +", "Change bet", "Deal"]
     # Four clicks and three timed cards, none with the bot's token.
-    assert [request.path.split("/")[1] for request in club.env.http_requests[before:]].count(
-        "interactions"
-    ) == 4
+    assert [request.path.split("/")[1] for request in club.env.http_requests[before:]].count("interactions") == 4
     assert [request.path.split("/")[1] for request in club.env.http_requests[before:]].count("webhooks") == 3
     assert len(club.env.http_requests) - before == 7
     assert await club.private(club.ada, "balance") == "1,025 credits"
@@ -111,9 +109,7 @@ async def test_three_friends_share_a_table(club, stack, clock):
     assert "not in this round" in club.words(await club.press(club.mod, "Stand"))
     await club.press(club.mod, "Join next round")
     shown = club.words(club.table)
-    assert (
-        "▶ Ada · soft 18 · bet 25\n[AS][7H]\nBo · stands on 19 · bet 10\n[QC][9D]\nCy · Busted (25)" in shown
-    )
+    assert "▶ Ada · soft 18 · bet 25\n[AS][7H]\nBo · stands on 19 · bet 10\n[QC][9D]\nCy · Busted (25)" in shown
     assert "Waiting for the next round: Mod (10)" in shown
 
     await clock.advance(20)

@@ -39,9 +39,7 @@ def _rows(places: list[Place], measure: Measure) -> list[str]:
 
 def finale_embed(finale: Finale) -> discord.Embed:
     rows = _rows(finale.places, Measure.CREDITS) or [say("board.nobody")]
-    embed = discord.Embed(
-        title=say("board.finale", number=finale.number), description="\n".join(rows), colour=WON
-    )
+    embed = discord.Embed(title=say("board.finale", number=finale.number), description="\n".join(rows), colour=WON)
     return embed.set_footer(text=say("board.finale_footer"))
 
 
@@ -56,9 +54,7 @@ async def _past_seasons(ask: Ask, page: int) -> tuple[str, list[str], bool]:
     return say("board.past_title"), lines or [say("board.no_past")], has_more
 
 
-async def _board(
-    ask: Ask, measure: Measure, period: Period, season: int, page: int
-) -> tuple[str, list[str], bool]:
+async def _board(ask: Ask, measure: Measure, period: Period, season: int, page: int) -> tuple[str, list[str], bool]:
     found = await history.leaderboard(ask.room, measure, period, page, ask.user_id, season or None)
     numbered = season or period is Period.SEASON
     when = say("board.season", number=found.season_number) if numbered else say(f"choice.period.{period}")

@@ -40,9 +40,7 @@ def _rule_lines(rules: Rules) -> list[str]:
         say("rules.dealer_hits" if rules.hit_soft_17 else "rules.dealer_stands"),
         say("rules.shuffled" if rules.shuffle_every_round else "rules.lasting", decks=decks(rules)),
         say(double, totals=rules.double_on, after_split=after_split),
-        say(
-            "rules.split" if rules.max_hands > 1 else "rules.no_split", hands=rules.max_hands, resplit=resplit
-        ),
+        say("rules.split" if rules.max_hands > 1 else "rules.no_split", hands=rules.max_hands, resplit=resplit),
         say("rules.surrender" if rules.surrender else "rules.no_surrender"),
         say("rules.insurance" if rules.insurance else "rules.no_insurance"),
     ]
@@ -59,9 +57,7 @@ async def rules(ask: Ask) -> None:
         "",
         await edge_line(ask.room),
     ]
-    await ask.private(
-        embed=discord.Embed(title=say("rules.title"), description="\n".join(lines), colour=FELT)
-    )
+    await ask.private(embed=discord.Embed(title=say("rules.title"), description="\n".join(lines), colour=FELT))
 
 
 @routes.command("help")
@@ -79,10 +75,7 @@ async def _hint(ask: Ask, table: Table) -> None:
     bet = table.state.record.deal.bets[seat]
     (best, most), *others = sorted(values.items(), key=lambda item: -item[1])
     lines = [say("coach.best", move=say(f"move.{best}"), value=round(most * bet))]
-    lines += [
-        say("coach.other", move=say(f"move.{move}"), cost=round((most - value) * bet))
-        for move, value in others
-    ]
+    lines += [say("coach.other", move=say(f"move.{move}"), cost=round((most - value) * bet)) for move, value in others]
     await ask.private("\n".join([*lines, say("coach.basis")]))
 
 
@@ -101,9 +94,7 @@ async def strategy(ask: Ask) -> None:
     house, rules, charts = ask.room.house, ask.room.settings.rules, ask.services.strategy_charts
     picture = charts.get(rules)
     if picture is None:
-        labels = {
-            key.partition(".")[2]: text for key, text in catalogue().items() if key.startswith("strategy.")
-        }
+        labels = {key.partition(".")[2]: text for key, text in catalogue().items() if key.startswith("strategy.")}
         picture = await house.worker.run(jobs.draw_strategy, chart(await house.coach.wait_for(rules)), labels)
         charts[rules] = picture
         if len(charts) > _CHARTS_KEPT:

@@ -87,9 +87,7 @@ def _report_progress(ask: Ask, progress: bulk.Progress) -> str:
 
 
 @routes.command("mod undo")
-async def undo_command(
-    ask: Ask, action: app_commands.Range[int, 1] | None = None, reason: ReasonText = ""
-) -> None:
+async def undo_command(ask: Ask, action: app_commands.Range[int, 1] | None = None, reason: ReasonText = "") -> None:
     found = await undo.find(ask.room, action)
     if found.subject == "mod_role" and not ask.manages_server:
         raise Refusal(Why.NEEDS_MANAGE_SERVER)
@@ -156,7 +154,7 @@ async def round_command(ask: Ask, number: RoundNumber) -> None:
 @routes.command("mod export")
 async def export(ask: Ask) -> None:
     with ask.services.exporting(ask.room.server_id):
-        await ask.files(say("mod.exported"), "balances.csv", sheets.export(ask.room))
+        await ask.files(say("mod.exported"), "balances.csv", await moderation.export_balances(ask.room))
 
 
 @routes.command("mod import")
@@ -168,20 +166,16 @@ async def import_command(ask: Ask, file: discord.Attachment, reason: ReasonText 
     except REQUEST_ERRORS as error:
         ask.services.note_failure("downloading an import", error)
         raise Refusal(Why.FILE_NOT_DELIVERED) from None
-    balances = await ask.room.house.worker.run(sheets.read, data)
-    before, skipped = await moderation.preview_import(ask.room, balances)
+    rows = await ask.room.house.worker.run(sheets.read, data)
+    balances, before = await moderation.preview_import(ask.room, rows)
 
     async def run() -> str:
-        progress = await moderation.import_balances(
-            ask.room, ask.caller, clean_text(reason), balances, before
-        )
+        progress = await moderation.import_balances(ask.room, ask.caller, clean_text(reason), balances, before)
         return _report_progress(ask, progress)
 
     sample = [say("mod.import_row", user_id=row.user_id, balance=row.amount) for row in balances[:3]]
-    if skipped:
+    if skipped := len(rows) - len(balances):
         sample.append(say("mod.import_skips", count=skipped))
     after = sum(row.amount for row in balances)
-    preview = ask.say(
-        "mod.import_preview", members=len(balances), before=before, after=after, sample="\n".join(sample)
-    )
+    preview = ask.say("mod.import_preview", members=len(balances), before=before, after=after, sample="\n".join(sample))
     await ask_to_confirm(ask, preview, run, for_moderators=True, rows=len(balances))

@@ -51,14 +51,10 @@ def _places(ask: Ask, key: str) -> Sequence[_Place]:
 def _suggest_settings(ask: Ask, typed: str) -> list[tuple[str, str]]:
     offers = [(say("settings.choice", key=key, about=say(f"setting.{key}")), key) for key in SECTIONS]
     found = [
-        (name, key)
-        for name, key in offers
-        if _key(typed) in f"{SECTIONS[key]} {key}" or tidy(typed) in tidy(name)
+        (name, key) for name, key in offers if _key(typed) in f"{SECTIONS[key]} {key}" or tidy(typed) in tidy(name)
     ]
     # Discord lists 25, so the settings that only moderators can set come first.
-    return sorted(
-        found, key=lambda offer: list(ask.room.settings.__struct_fields__[::-1]).index(SECTIONS[offer[1]])
-    )
+    return sorted(found, key=lambda offer: list(ask.room.settings.__struct_fields__[::-1]).index(SECTIONS[offer[1]]))
 
 
 def _suggest_values(ask: Ask, typed: str) -> list[tuple[str, str]]:
@@ -141,9 +137,7 @@ def _overview(ask: Ask) -> discord.Embed:
 
 def _explain(ask: Ask, key: str) -> str:
     if SECTIONS[key] == "server":
-        accepts = say(
-            {"mod_role": "settings.role", "channels": "settings.channels"}.get(key, "settings.channel")
-        )
+        accepts = say({"mod_role": "settings.role", "channels": "settings.channels"}.get(key, "settings.channel"))
     else:
         accepts = allowed(_kind(ask, key))
     value = setting_value(key, value_of(ask.room.settings, key))

@@ -50,15 +50,15 @@ def suggest_bets(ask: Ask, typed: str) -> list[tuple[str, str]]:
     lowest, highest = _bet_limits(ask, games.table_for_bets(ask.room, ask.caller))
     steps = {lowest, highest, *(lowest * times for times in (2, 5, 10, 20, 50) if lowest * times < highest)}
     typed = typed.strip()[:40]
-    offers = [
-        offer for offer in (*map(spell, sorted(steps)), "half", "all") if offer.startswith(typed.lower())
-    ]
+    offers = [offer for offer in (*map(spell, sorted(steps)), "half", "all") if offer.startswith(typed.lower())]
     # What was typed comes first, so that Enter never picks a larger bet.
     return [(offer, offer) for offer in dict.fromkeys([typed, *offers]) if offer]
 
 
 async def _bet(ask: Ask, key: str, text: str | None, after: int | None = None) -> None:
-    if not ask.room.table_of(ask.user_id) or text is not None or after is not None:
+    seat = ask.room.table_of(ask.user_id)
+    brings_back = seat and seat.key == key and seat.has_cards(ask.user_id) and text is None and after is None
+    if not brings_back:
         ask.require_play_channel()
     placed = await games.bet(ask.room, ask.caller, key, text, after)
     publisher = _publisher(ask, placed.table)
@@ -144,9 +144,7 @@ async def open_bet_form(ask: Ask, key: str) -> None:
 async def choose_bet(ask: Ask, key: str) -> None:
     _check_owner(ask, key)
     submitted: Any = ask.interaction.data
-    placed = await games.choose_bet(
-        ask.room, ask.caller, key, submitted["components"][0]["component"]["value"]
-    )
+    placed = await games.choose_bet(ask.room, ask.caller, key, submitted["components"][0]["component"]["value"])
     table = placed.table
     publisher, player = _publisher(ask, table), table.state.players.get(ask.user_id)
     if table.kind is Kind.TOURNAMENT:

@@ -55,23 +55,17 @@ async def give(ask: Ask, member: discord.User, amount: AmountText) -> None:
     ask.require_play_channel()
     receiver = caller_of(member)
     given = await economy.give(ask.room, ask.caller, receiver, amount)
-    await ask.public(
-        content=ask.say("wallet.gift", sender=ask.caller.name, receiver=receiver.name, amount=given)
-    )
+    await ask.public(content=ask.say("wallet.gift", sender=ask.caller.name, receiver=receiver.name, amount=given))
 
 
 @routes.command("stats")
 async def stats(ask: Ask, member: discord.User | None = None) -> None:
     owner = ask.member_or_self(member)
     account = await economy.account_of(ask.room, owner.user_id)
-    counts = {
-        name: getattr(account, name) for name in ("balance", "hands", "wins", "pushes", "naturals", "net")
-    }
+    counts = {name: getattr(account, name) for name in ("balance", "hands", "wins", "pushes", "naturals", "net")}
     lines = [ask.say("stats.body", name=owner.name, **counts)]
     if account.decisions:
-        lines.append(
-            say("stats.skill", share=account.best_moves / account.decisions, decisions=account.decisions)
-        )
+        lines.append(say("stats.skill", share=account.best_moves / account.decisions, decisions=account.decisions))
     if account.hands:
         expected = round(account.expected / EXPECTED_PER_HUNDREDTH)
         lines.append(say("stats.luck", luck=account.net - expected, expected=expected))
@@ -104,13 +98,9 @@ async def show_history(ask: Ask, owner: Caller, page: int) -> None:
 
     def describe(show: ShowCards, named: bool) -> list[str]:
         whose = [say("history.of_member", name=owner.name)] if named and owner.user_id != ask.user_id else []
-        return whose + (
-            [text for line in found for text in _history_lines(line, show)] or [say("history.empty")]
-        )
+        return whose + ([text for line in found for text in _history_lines(line, show)] or [say("history.empty")])
 
-    embed = discord.Embed(
-        title=say("history.title"), description=fit(describe, ask.services.faces), colour=FELT
-    )
+    embed = discord.Embed(title=say("history.title"), description=fit(describe, ask.services.faces), colour=FELT)
     embed.set_footer(text=say("board.page", page=page))
     await ask.page(embed=embed, view=pager(f"history:{owner.user_id}", page, has_more))
 

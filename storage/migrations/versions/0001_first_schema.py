@@ -71,6 +71,19 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("server_id", "number"),
     )
     op.create_table(
+        "bests",
+        sa.Column("user_id", sa.BigInteger(), nullable=False),
+        sa.Column("server_id", sa.BigInteger(), nullable=False, autoincrement=False),
+        sa.Column("span", sa.BigInteger(), nullable=False),
+        sa.Column("period", sa.BigInteger(), nullable=False),
+        sa.Column("biggest", sa.BigInteger(), nullable=False),
+        sa.Column("streak", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("user_id", "server_id", "span"),
+        sqlite_with_rowid=False,
+    )
+    op.create_index("bests_biggest", "bests", ["server_id", "span", "period", "biggest", "user_id"])
+    op.create_index("bests_streak", "bests", ["server_id", "span", "period", "streak", "user_id"])
+    op.create_table(
         "entries",
         sa.Column("user_id", sa.BigInteger(), nullable=False),
         sa.Column("server_id", sa.BigInteger(), nullable=False, autoincrement=False),
@@ -148,34 +161,16 @@ def upgrade() -> None:
         sa.Column("season", sa.BigInteger(), nullable=False),
         sa.Column("credits", sa.BigInteger(), nullable=False),
         sa.Column("net", sa.BigInteger(), nullable=True),
-        sa.Column("biggest", sa.BigInteger(), nullable=False),
-        sa.Column("streak", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("user_id", "server_id", "span"),
         sqlite_with_rowid=False,
     )
-    op.create_index(
-        "standings_biggest",
-        "standings",
-        ["server_id", "span", "period", "biggest", "user_id"],
-        sqlite_where=sa.text("biggest > 0"),
-        postgresql_where=sa.text("biggest > 0"),
-    )
-    op.create_index(
-        "standings_credits", "standings", ["server_id", "span", "period", "season", "credits", "user_id"]
-    )
+    op.create_index("standings_credits", "standings", ["server_id", "span", "period", "season", "credits", "user_id"])
     op.create_index(
         "standings_net",
         "standings",
         ["server_id", "span", "period", "net", "user_id"],
         sqlite_where=sa.text("net IS NOT NULL"),
         postgresql_where=sa.text("net IS NOT NULL"),
-    )
-    op.create_index(
-        "standings_streak",
-        "standings",
-        ["server_id", "span", "period", "streak", "user_id"],
-        sqlite_where=sa.text("streak > 0"),
-        postgresql_where=sa.text("streak > 0"),
     )
     op.create_table(
         "tables",
