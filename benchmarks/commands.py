@@ -1,5 +1,6 @@
 """Every command on a small and a large database, the database's share of the reads, and the coach."""
 
+import asyncio
 import statistics
 import time
 from functools import partial
@@ -94,7 +95,7 @@ async def _time_commands(bot, rows):
         started, interaction = time.perf_counter(), await sending
         message = await interaction.answered
         if interaction.answer_type in (5, 6):
-            await message.edited()
+            await asyncio.wait_for(message.edited(), 300)
         if name == "mod export" and rows == MAX_IMPORT_ROWS:
             await until(lambda: len(interaction.followups) >= large.ACCOUNTS // rows - 1, 120)
         taken = 1000 * (time.perf_counter() - started)

@@ -14,7 +14,8 @@ T = TypeVar("T")
 Args = TypeVarTuple("Args")
 
 MAX_WAITING = 16
-_IDLE_SECONDS = 120
+_IDLE_SECONDS = 3
+_WARM_SECONDS = 120
 
 
 class WorkerError(Exception):
@@ -43,14 +44,17 @@ class Worker:
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
         self._waiting = 0
+        self._warm = False
         self._idle: asyncio.TimerHandle | None = None
 
-    async def run(self, job: Callable[[*Args], T], *args: *Args) -> T:
+    async def run(self, job: Callable[[*Args], T], *args: *Args, keep_warm: bool = False) -> T:
+        """`keep_warm` is for jobs that come often enough to be worth the process's memory in between."""
         if self._waiting >= MAX_WAITING:
             raise WorkerError
         loop = asyncio.get_running_loop()
         pool = self._pool = self._pool or process_pool(1)
         self._waiting += 1
+        self._warm = self._warm or keep_warm
         try:
             return await loop.run_in_executor(pool, job, *args)
         except BrokenProcessPool as error:
@@ -61,12 +65,12 @@ class Worker:
             self._waiting -= 1
             if self._idle:
                 self._idle.cancel()
-            self._idle = loop.call_later(_IDLE_SECONDS, self._close_if_idle)
+            self._idle = loop.call_later(_WARM_SECONDS if self._warm else _IDLE_SECONDS, self._close_if_idle)
 
     def close(self) -> None:
         if self._pool:
             self._pool.shutdown(wait=False, cancel_futures=True)
-            self._pool = None
+            self._pool, self._warm = None, False
 
     def _close_if_idle(self) -> None:
         if not self._waiting:

@@ -102,5 +102,5 @@ def run_job(job, *arguments):
     return _run_once(pickle.dumps((job, arguments)))
 
 
-async def run_job_inline(_worker, job, *arguments):
+async def run_job_inline(_worker, job, *arguments, keep_warm=False):
     return run_job(job, *arguments)

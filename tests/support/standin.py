@@ -8,6 +8,7 @@ import itertools
 import re
 import time
 from collections import Counter, defaultdict, deque
+from functools import partial
 
 import discord
 import orjson
@@ -19,6 +20,7 @@ from tests.support.payloads import APPLICATION_ID
 TOKEN = "stand-in.bot.token"
 DEADLINE_SECONDS = 3
 TOKEN_SECONDS = 15 * 60
+UPLOAD_BYTES = 10 << 20
 LIMITS = {"global": (50, 1), "token": (5, 2), "channel": (5, 5)}
 
 
@@ -100,7 +102,9 @@ class StandIn:
         ]
 
     async def __aenter__(self):
-        self._runner = web.ServerRunner(web.Server(self._handle, access_log=None), shutdown_timeout=0.1)
+        request = partial(web.BaseRequest, loop=asyncio.get_running_loop(), client_max_size=UPLOAD_BYTES)
+        server = web.Server(self._handle, request_factory=request, access_log=None)
+        self._runner = web.ServerRunner(server, shutdown_timeout=0.1)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=8192).start()
         self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}"
@@ -161,6 +165,8 @@ class StandIn:
         async for frame in socket:
             packet = frame.json()
             if packet["op"] == 1:
+                # An answer faster than any network's makes discord.py misjudge its latency.
+                await asyncio.sleep(0.02)
                 await socket.send_json({"op": 11})
             elif packet["op"] == 2:
                 self.counts["identify"] += 1

@@ -100,7 +100,7 @@ async def strategy(ask: Ask) -> None:
         if len(charts) > _CHARTS_KEPT:
             del charts[next(iter(charts))]
     embed = discord.Embed(title=say("coach.title"), colour=FELT).set_footer(text=rules_summary(rules))
-    file = attachment("strategy.png", picture, say("strategy.description"))
+    file = attachment("best-moves.png", picture, say("strategy.description"))
     await ask.private(embed=embed.set_image(url=file.uri), file=file)
 
 

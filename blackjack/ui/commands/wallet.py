@@ -75,7 +75,7 @@ async def stats(ask: Ask, member: discord.User | None = None) -> None:
     if len(points) > 1:
         # The figures are worth sending even when the worker is too busy for their chart.
         with suppress(WorkerError):
-            picture = await ask.room.house.worker.run(jobs.draw_balances, points, say("stats.chart"))
+            picture = await ask.room.house.worker.run(jobs.draw_balances, points, say("stats.chart"), keep_warm=True)
             files.append(attachment("balance.png", picture, say("stats.chart")))
             embed.set_image(url=files[0].uri)
     await ask.private(embed=embed, files=files)

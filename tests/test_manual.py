@@ -1,0 +1,72 @@
+"""Keeps the manual, the example config and the catalogue of words true."""
+
+import re
+import tomllib
+
+import pytest
+from discord import app_commands
+
+from blackjack import cli
+from blackjack.config import Config, load_config
+from blackjack.engine.hands import Move
+from blackjack.engine.payout import Outcome
+from blackjack.play.actions import ActionKind
+from blackjack.play.refusals import Why
+from blackjack.play.settings import SECTIONS
+from blackjack.play.wallets import Reason
+from blackjack.ui.commands import FEATURES
+from blackjack.ui.routing import Router
+from blackjack.ui.words import catalogue
+from tests.support.process import ROOT
+
+SOURCE = "".join(path.read_text("utf-8") for path in (ROOT / "blackjack").rglob("*.py"))
+
+
+def page(name):
+    return (ROOT / name).read_text("utf-8")
+
+
+def test_the_manual_lists_every_slash_command_with_its_options():
+    spelt = set()
+    for top in Router(None, FEATURES).commands():
+        for command in top.commands if isinstance(top, app_commands.Group) else [top]:
+            options = [option.name if option.required else f"[{option.name}]" for option in command.parameters]
+            spelt.add(" ".join([f"/{command.qualified_name}", *options]))
+    cells = re.findall(r"^\| (`/.*?) \|", page("docs/playing.md") + page("docs/moderating.md"), re.M)
+    assert set(re.findall(r"`(.+?)`", " ".join(cells))) == spelt
+
+
+def test_the_manual_lists_every_host_command():
+    commands = re.findall(r"^    (\w+)  ", cli.parser().format_help(), re.M)
+    assert sorted(re.findall(r"^\| `blackjack-bot (\w+)", page("docs/hosting.md"), re.M)) == sorted(commands)
+
+
+def test_the_example_config_shows_every_key_at_its_default():
+    config = load_config(ROOT / "config.example.toml")
+    assert config == Config(ROOT)
+    for name, values in tomllib.loads(page("config.example.toml")).items():
+        section = getattr(config, name, None) or getattr(config.defaults, name)
+        assert tuple(values) == section.__struct_fields__
+
+
+@pytest.mark.parametrize(
+    ("section", "names"),
+    [("refused", Why), ("reason", Reason), ("move", Move), ("outcome", Outcome), ("setting", SECTIONS)],
+)
+def test_every_name_has_its_words(section, names):
+    assert {key.partition(".")[2] for key in catalogue() if key.startswith(f"{section}.")} == set(names)
+
+
+def test_words_that_are_asked_for_exist_and_the_rest_are_used():
+    sections = "|".join({key.partition(".")[0] for key in catalogue()})
+    asked = set(re.findall(rf'"((?:{sections})\.\w+)"', SOURCE))
+    assert asked | {f"action.{kind}" for kind in ActionKind} <= catalogue().keys()
+    built = tuple(re.findall(r'f"((?:\w+\.)+)\{', SOURCE))
+    assert [key for key in catalogue() if key not in asked and not key.startswith(built)] == []
+    assert [why for why in Why if f"Why.{why.name}" not in SOURCE] == []
+
+
+def test_links_between_pages_lead_somewhere():
+    for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
+        for target in re.findall(r"\]\((?!http)([^)#]+)", path.read_text("utf-8")):
+            assert (path.parent / target).exists(), f"{path.name} links to {target}"
