@@ -131,7 +131,7 @@ async def commands(scratch):
 
 
 async def coach(scratch):
-    worker = Worker()
+    worker = Worker(Clock().later)
     for rules in (Rules(decks=8, hit_soft_17=True, resplit_aces=True), Rules(decks=1), Rules()):
         started = time.monotonic()
         odds = await worker.run(jobs.analyse, rules)

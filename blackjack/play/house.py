@@ -22,7 +22,7 @@ class House:
         self.clock = clock
         self.ledger = Ledger(database, clock.now)
         self.records = Records(database)
-        self.worker = Worker()
+        self.worker = Worker(clock.later)
         self.coach = Coach(self.worker, clock)
         self.online_shards: set[int] = set()
         """Timers run only where players can reach the bot."""

@@ -8,7 +8,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from typing import TypeVar, TypeVarTuple
+from typing import Any, TypeVar, TypeVarTuple
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
@@ -30,7 +30,7 @@ def _prepare_process() -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
-        os.nice(10)
+        os.nice(5)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 
@@ -41,11 +41,12 @@ def _exit_with_parent() -> None:
 
 
 class Worker:
-    def __init__(self) -> None:
+    def __init__(self, later: Callable[[float, Callable[[], None]], Any]) -> None:
+        self._later = later
         self._pool: ProcessPoolExecutor | None = None
         self._waiting = 0
         self._warm = False
-        self._idle: asyncio.TimerHandle | None = None
+        self._idle: Any = None
 
     async def run(self, job: Callable[[*Args], T], *args: *Args, keep_warm: bool = False) -> T:
         """`keep_warm` is for jobs that come often enough to be worth the process's memory in between."""
@@ -65,7 +66,7 @@ class Worker:
             self._waiting -= 1
             if self._idle:
                 self._idle.cancel()
-            self._idle = loop.call_later(_WARM_SECONDS if self._warm else _IDLE_SECONDS, self._close_if_idle)
+            self._idle = self._later(_WARM_SECONDS if self._warm else _IDLE_SECONDS, self._close_if_idle)
 
     def close(self) -> None:
         if self._pool:

@@ -10,7 +10,7 @@ from tests.support.browser import CHROMIUM, demo
 @pytest.mark.skipif(not CHROMIUM, reason="no Chromium or Chrome on the PATH")
 def test_friends_play_in_a_browser_and_their_credits_outlast_a_restart(tmp_path):
     """With BLACKJACK_SCREENSHOT set to a path, this also takes the README's picture."""
-    (tmp_path / "config.toml").write_text("[table]\nbetting_seconds = 6\n")
+    (tmp_path / "config.toml").write_text("[table]\nbetting_seconds = 12\n")
     players = {"Ada": "25", "Bo": "10", "Cy": "50"}
     with demo(tmp_path, width=760, scale=2) as visitor:
         for name, bet in players.items():

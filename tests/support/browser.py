@@ -61,6 +61,8 @@ class Visitor:
             if name == "file":
                 page.locator(".command-row input[type=file]").set_input_files(value)
                 continue
+            # Longer than the page's poll, so that its look-up is not refused as stale.
+            time.sleep(0.6)
             field.fill(value)
             if name in ("member", "by", "period", "length"):
                 page.locator(".command-suggestion", has_text=value).first.click()
@@ -79,8 +81,7 @@ class Visitor:
         return self.table.screenshot(path=path)
 
     def can_press(self, label):
-        button = self.table.get_by_role("button", name=label, exact=True)
-        return button.count() > 0 and button.is_enabled()
+        return self.table.get_by_role("button", name=label, exact=True, disabled=False).count() > 0
 
     def _click(self, button):
         """The page refuses a click made between a timed frame and its next poll."""
