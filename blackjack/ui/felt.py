@@ -82,12 +82,13 @@ def _footer(table: Table, phase: Phase) -> str:
         parts = [say("table.footer_round", number=state.record.number), rules_summary(deal.rules)]
         if not deal.rules.shuffle_every_round:
             parts.append(say("table.footer_left" if deal.shoe else "table.footer_shuffled", count=len(deal.cards)))
-        if state.rounds == 1 and table.kind is Kind.SOLO:
-            # There was no message to show this one in beforehand.
-            parts.append(_seal("table.footer_seal", deal.seed))
+    lines = [" · ".join(parts)]
+    if state.record and state.rounds == 1 and table.kind is Kind.SOLO:
+        # There was no message to show this one in beforehand.
+        lines.append(_seal("table.footer_seal", state.record.deal.seed))
     if state.open:
-        parts.append(_seal("table.footer_next_seal", state.seed))
-    return " · ".join(parts)
+        lines.append(_seal("table.footer_next_seal", state.seed))
+    return "\n".join(lines)
 
 
 @lru_cache(maxsize=4096)

@@ -30,7 +30,7 @@ def setting_value(key: str, value: Any, brief: bool = False) -> str:
 
 
 def _person(key: str, user_id: int, name: str) -> str:
-    return say(key, user_id=user_id, name=name) if user_id else say("action.deleted")
+    return say(key, name=name) if user_id else say("action.deleted")
 
 
 def describe(action: Action) -> str:
@@ -56,6 +56,11 @@ def describe(action: Action) -> str:
 def report(ask: Ask, action: Action) -> str:
     """Post an action to the log channel, and return the words for the moderator who took it."""
     text = describe(action)
-    ask.services.post(ask.room.settings.server.log_channel, discord.Embed(description=text, colour=EVEN))
+    # Names can be changed and copied, and mentions in an embed often show as raw ids.
+    key = "action.ids_with_member" if action.target_id else "action.ids"
+    ids = say(key, moderator_id=action.moderator_id, member_id=action.target_id)
+    ask.services.post(
+        ask.room.settings.server.log_channel, discord.Embed(description=text, colour=EVEN).set_footer(text=ids)
+    )
     undoable = action.kind not in (ActionKind.UNDO, ActionKind.CLOSE_TABLE)
     return f"{text}\n{say('mod.undo_hint')}" if undoable else text
