@@ -38,6 +38,7 @@ class Why(StrEnum):
     STORAGE_DOWN = auto()
     EXPORT_RUNNING = auto()
     WORKER_BUSY = auto()
+    AUTOMOD = auto()
     BROKEN = auto()
     # Tournaments
     TOURNAMENT_RUNNING = auto()

@@ -9,7 +9,10 @@ from msgspec.structs import replace
 from blackjack.play.room import Room
 from storage.boards import Board, Measure, Place
 from storage.book import Book
+from storage.errors import UnavailableError
 from storage.rows import Season
+
+_RETRY_SECONDS = 60
 
 
 class Finale(Struct, frozen=True):
@@ -56,9 +59,13 @@ def end_of(room: Room, now: float) -> int:
 async def schedule(room: Room) -> None:
     """Put the season on the clock, or take it off, as the settings now say."""
     async with room.moderating:
-        season, _ = await current(room)
-        if bool(season.ends_at) != room.settings.economy.monthly_seasons:
-            await room.run((), lambda book: book.save(replace(season, ends_at=end_of(room, book.now))))
+        try:
+            season, _ = await current(room)
+            if bool(season.ends_at) != room.settings.economy.monthly_seasons:
+                await room.run((), lambda book: book.save(replace(season, ends_at=end_of(room, book.now))))
+        except UnavailableError:
+            # The change that called for this is already stored, so it must not be reported as failed.
+            room.clock.later(_RETRY_SECONDS, lambda: room.clock.spawn(schedule(room)))
 
 
 async def end_if_due(room: Room) -> None:

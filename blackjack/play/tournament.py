@@ -44,7 +44,7 @@ class TournamentDealer(Dealer):
 
     def enter(self, caller: Caller, buy_in_text: str | None, hands: int | None) -> None:
         """Open the tournament, or join the one that is open."""
-        if self.state.open and self._tournament.stage is not Stage.LOBBY:
+        if not self.table.between_rounds or (self.state.open and self._tournament.stage is not Stage.LOBBY):
             raise Refusal(Why.TOURNAMENT_RUNNING)
         account = self._admit(caller)
         buy_in = None if buy_in_text is None else self._read_buy_in(buy_in_text, account)

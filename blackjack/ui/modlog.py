@@ -63,4 +63,4 @@ def report(ask: Ask, action: Action) -> str:
         ask.room.settings.server.log_channel, discord.Embed(description=text, colour=EVEN).set_footer(text=ids)
     )
     undoable = action.kind not in (ActionKind.UNDO, ActionKind.CLOSE_TABLE)
-    return f"{text}\n{say('mod.undo_hint')}" if undoable else text
+    return say("mod.undo_hint", action=text) if undoable else text

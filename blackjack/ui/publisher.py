@@ -18,7 +18,7 @@ from blackjack.play.table import REMINDER_SECONDS, Phase, Table
 from blackjack.ui.ask import Ask, Edit, created_at
 from blackjack.ui.buttons import TableViews
 from blackjack.ui.felt import table_embed
-from blackjack.ui.services import REQUEST_ERRORS, Services
+from blackjack.ui.services import AUTOMOD, REQUEST_ERRORS, Services
 from blackjack.ui.words import say
 
 TOKEN_SECONDS = 14 * 60
@@ -32,7 +32,6 @@ _MESSAGE_GONE = 10008
 _CHANNEL_GONE = (10003, 50083, 160005)
 _TOKEN_DEAD = (10015, 10062, 50027)
 _OLD_MESSAGE = 30046
-_AUTOMOD = 200000
 
 
 class Publisher:
@@ -44,7 +43,7 @@ class Publisher:
         self._views = TableViews()
         self._shown: int | None = None
         """The revision that the message is known to show."""
-        self._shows_hand = not table.between_rounds
+        self._shows_play = _in_play(table)
         self._results: discord.Embed | None = None
         """What a shared table's message keeps when the table moves on."""
         self._edit: Edit | None = None
@@ -78,8 +77,13 @@ class Publisher:
         else:
             self._move_to(ask.caller.channel_id, clicked.id, self._farewell())
             frame = self._frame()
-            if await self._send(lambda: ask.update(**frame), "answering a click") and clicked.id == table.message_id:
-                self._use_token(ask.interaction, ask.interaction.edit_original_response)
+            if await self._send(lambda: ask.update(**frame), "answering a click"):
+                edit = ask.interaction.edit_original_response
+                if clicked.id == table.message_id:
+                    self._use_token(ask.interaction, edit)
+                elif table.message_id:
+                    # The table moved on meanwhile, and this answer may have put the old buttons back.
+                    await self._request(lambda: edit(view=None), "taking buttons off an old table")
         table.was_shown_to(ask.user_id)
         self._pump()
 
@@ -121,7 +125,7 @@ class Publisher:
 
     def _frame(self) -> dict[str, Any]:
         table = self._table
-        self._shows_hand = not table.between_rounds
+        self._shows_play = _in_play(table)
         if table.phase is not Phase.RESULTS:
             self._results = None
         embed = table_embed(table, self._services.faces, self._names)
@@ -131,9 +135,7 @@ class Publisher:
         """What the current message should become if the table leaves it now."""
         if self._results:
             return {"embed": self._results, "view": None}
-        if self._table.kind is Kind.SOLO and not self._shows_hand:
-            return None
-        return _moved()
+        return _moved() if self._shows_play else None
 
     async def _post(self, ask: Ask) -> None:
         table, farewell, frame = self._table, self._farewell(), self._frame()
@@ -143,7 +145,7 @@ class Publisher:
             try:
                 message_id, edit = await ask.public(**frame)
             except discord.HTTPException as error:
-                if error.code != _AUTOMOD:
+                if error.code != AUTOMOD:
                     raise
                 self._names = False
                 message_id, edit = await ask.public(**self._frame())
@@ -307,7 +309,7 @@ class Publisher:
     def _react(self, error: Exception, token_edit: Edit | None, by_channel: bool, on_table: bool) -> None:
         table = self._table
         status, code = (error.status, error.code) if isinstance(error, discord.HTTPException) else (0, 0)
-        if code == _AUTOMOD and self._names:
+        if code == AUTOMOD and self._names:
             self._names, self._shown = False, None
         elif code == _MESSAGE_GONE and on_table:
             table.message_id, self._edit = 0, None
@@ -326,6 +328,11 @@ class Publisher:
             self._shown, self._in_doubt = table.revision, False
 
 
+def _in_play(table: Table) -> bool:
+    """Whether its frame would mislead if left behind. A finished solo round or a closed table would not."""
+    return not table.between_rounds or (table.state.open and table.kind is not Kind.SOLO)
+
+
 def _moved() -> dict[str, Any]:
     return {"content": say("table.moved"), "embed": None, "view": None}
 
@@ -336,4 +343,4 @@ def _is_old(message_id: int, now: float) -> bool:
 
 def _can_never_succeed(error: Exception) -> bool:
     """Discord refused the frame itself, so sending it again is no use."""
-    return isinstance(error, discord.HTTPException) and error.code in (50035, _AUTOMOD)
+    return isinstance(error, discord.HTTPException) and error.code in (50035, AUTOMOD)

@@ -14,7 +14,7 @@ from blackjack.play.refusals import Refusal, Why
 from blackjack.play.settings import SettingError
 from blackjack.ui.ask import Ask, created_at
 from blackjack.ui.buttons import Button, view_of
-from blackjack.ui.services import REQUEST_ERRORS, Services
+from blackjack.ui.services import AUTOMOD, REQUEST_ERRORS, Services
 from blackjack.ui.words import allowed, catalogue, say
 from blackjack.worker.pool import WorkerError
 from storage.errors import UnavailableError
@@ -151,9 +151,7 @@ class Router:
                     raise Refusal(Why.RESTARTING)
                 await handle(ask)
             except Exception as error:
-                if ask.answered and isinstance(error, REQUEST_ERRORS):
-                    raise
-                await _refuse(ask, _as_refusal(error))
+                await _refuse(ask, _as_refusal(error, ask.answered))
         except REQUEST_ERRORS as error:
             services.note_failure("answering", error)
         finally:
@@ -174,7 +172,12 @@ async def _old_button(ask: Ask, *_: str) -> None:
     raise Refusal(Why.OLD_BUTTON)
 
 
-def _as_refusal(error: Exception) -> Refusal:
+def _as_refusal(error: Exception, answered: bool) -> Refusal:
+    """Raises the error again if it is the answer itself that failed."""
+    if isinstance(error, discord.HTTPException) and error.code == AUTOMOD:
+        return Refusal(Why.AUTOMOD)
+    if answered and isinstance(error, REQUEST_ERRORS):
+        raise error
     match error:
         case Refusal():
             return error

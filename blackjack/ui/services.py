@@ -18,6 +18,7 @@ from blackjack.ui.previews import Previews
 log = logging.getLogger(__name__)
 
 REQUEST_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError)
+AUTOMOD = 200000
 
 _MAX_EXPORTS = 2
 _BOT_TOKEN_REQUESTS_PER_SECOND = 25

@@ -256,6 +256,42 @@ async def test_a_click_on_the_last_message_counts_after_a_friend_moved_the_table
     assert await wire.wallet(BO) == (1000, 10)
 
 
+async def test_a_slow_answer_does_not_leave_buttons_on_a_message_that_the_table_left(wire, clock):
+    old, release = (await wire.slash(ADA, "table")).message, asyncio.Event()
+    wire.fail("callback", release)
+    await wire.discord.click(BO, SERVER, old, old.buttons["Deal me in"])
+    await until(lambda: wire.discord.counts["callback"] == 2)
+    fresh = (await wire.slash(ADA, "table")).message
+    release.set()
+    await until(lambda: wire.served == 3)
+    await clock.advance()
+    assert (old.buttons, fresh.text.count("in for 10")) == ({}, 2)
+
+
+async def test_a_double_click_on_an_old_deal_button_stakes_once(wire, stack, clock):
+    for _ in range(3):
+        stack("A 6 K 9")
+    old = await wire.deal()
+    wire.discord.ahead_seconds = 3600
+    await clock.advance(3600)
+    for _ in range(2):
+        await wire.click(ADA, old, "Deal")
+    assert await wire.wallet() == (1300, 0)
+
+
+async def test_a_new_tournament_leaves_the_last_ones_message_alone(wire, clock):
+    old = (await wire.slash(ADA, "tournament")).message
+    await clock.advance(61)
+    await wire.slash(ADA, "tournament")
+    assert "cancelled" in old.text
+
+
+async def test_a_gift_that_automod_hides_is_still_answered(wire):
+    wire.fail("callback", (400, 200000))
+    answer = (await wire.slash(ADA, "give", member=payloads.User(BO), amount="5")).message
+    assert ("AutoMod" in answer.text, await wire.wallet(BO)) == (True, (1005, 0))
+
+
 async def test_confirm_works_once_and_only_for_who_asked(wire):
     preview = (await wire.slash(MODERATOR_ID, "mod reset-all")).message
     confirm = preview.buttons["Confirm"]

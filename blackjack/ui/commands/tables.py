@@ -23,6 +23,8 @@ from blackjack.ui.words import say
 
 routes = Routes()
 
+_DOUBLE_CLICK_SECONDS = 4
+
 AmountText = app_commands.Range[str, None, 40]
 
 
@@ -108,8 +110,9 @@ async def bet_command(ask: Ask, amount: AmountText) -> None:
 @routes.click("bet")
 async def bet_click(ask: Ask, key: str, after: str) -> None:
     table, clicked = await clicked_table(ask, key), ask.public_message
-    # Deal on the message of an earlier solo round is a new request, and no double click.
-    earlier = table.kind is Kind.SOLO and clicked is not None and clicked.id < table.message_id
+    # Deal on the message of an earlier solo round is a new request, unless it is what has just moved the table.
+    settled = table.state.record is None or ask.room.clock.now() - table.state.record.at > _DOUBLE_CLICK_SECONDS
+    earlier = table.kind is Kind.SOLO and clicked is not None and clicked.id < table.message_id and settled
     try:
         await _bet(ask, key, None, table.state.round_number if earlier else int(after))
     except Refusal as refusal:
