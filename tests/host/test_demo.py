@@ -4,13 +4,14 @@ import time
 
 import pytest
 
+from blackjack.play.table import CLICK_GAP_SECONDS
 from tests.support.browser import CHROMIUM, demo
 
 
 @pytest.mark.skipif(not CHROMIUM, reason="no Chromium or Chrome on the PATH")
 def test_friends_play_in_a_browser_and_their_credits_outlast_a_restart(tmp_path):
     """With BLACKJACK_SCREENSHOT set to a path, this also takes the README's picture."""
-    (tmp_path / "config.toml").write_text("[table]\nbetting_seconds = 12\n")
+    (tmp_path / "config.toml").write_text("[table]\nbetting_seconds = 12\nturn_seconds = 60\n")
     players = {"Ada": "25", "Bo": "10", "Cy": "50"}
     with demo(tmp_path, width=760, scale=2) as visitor:
         for name, bet in players.items():
@@ -24,9 +25,12 @@ def test_friends_play_in_a_browser_and_their_credits_outlast_a_restart(tmp_path)
                 time.sleep(0.2)
                 continue
             visitor.become(awaited[1])
-            visitor.press("No insurance" if visitor.can_press("No insurance") else "Stand")
-            if picture and visitor.can_press("Stand"):
-                picture = not visitor.screenshot(picture)
+            if picture and awaited[1] != "Ada" and visitor.can_press("Stand"):
+                visitor.screenshot(picture, width=540)
+                picture = None
+            total = int(re.search(rf"{awaited[1]} · (?:soft )?(\d*)", shown)[1] or 21)
+            visitor.press("No insurance" if "Insurance?" in shown else "Hit" if total < 17 else "Stand")
+            time.sleep(CLICK_GAP_SECONDS)
         balances = dict(re.findall(r"(Ada|Bo|Cy) · .*?Balance ([\d,.]+)", shown, re.S))
         assert visitor.table.locator(".embed-description img").count() >= 6
         board = visitor.slash("leaderboard").inner_text()

@@ -76,9 +76,8 @@ class Visitor:
     def press(self, label, message=None):
         self._click((message or self.table).get_by_role("button", name=label, exact=True))
 
-    def screenshot(self, path):
-        self.page.mouse.move(0, 0)
-        return self.table.screenshot(path=path)
+    def screenshot(self, path, width):
+        self.page.screenshot(path=path, clip=self.table.bounding_box() | {"width": width})
 
     def can_press(self, label):
         return self.table.get_by_role("button", name=label, exact=True, disabled=False).count() > 0
