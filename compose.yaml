@@ -1,43 +1,32 @@
-# With DISCORD_TOKEN in the environment, or in a file named .env:
-#   docker compose up -d                  SQLite
-#   docker compose up -d bot-postgres     PostgreSQL, in place of the above
+# Put DISCORD_TOKEN=… in a file named .env, then run: docker compose up -d
+# For PostgreSQL in place of SQLite, add the line COMPOSE_PROFILES=postgres to that file.
 name: blackjack
-
-x-bot: &bot
-  build: .
-  restart: unless-stopped
-  init: true
-  healthcheck:
-    test:
-      - CMD
-      - python
-      - -c
-      - import urllib.request as r; r.build_opener(r.ProxyHandler({})).open('http://127.0.0.1:8080/health')
-    interval: 30s
-    timeout: 10s
-    start_period: 60s
 
 services:
   bot:
-    <<: *bot
+    build: .
+    restart: unless-stopped
+    init: true
     environment:
       DISCORD_TOKEN: ${DISCORD_TOKEN:?Set DISCORD_TOKEN to the token of the bot}
+      BLACKJACK_STORAGE_URL: ${COMPOSE_PROFILES:+postgresql://blackjack:${POSTGRES_PASSWORD:-blackjack}@postgres/blackjack}
     volumes:
       - data:/app/data
       # - ./config.toml:/app/config.toml:ro
-
-  bot-postgres:
-    <<: *bot
-    profiles: [postgres]
-    environment:
-      DISCORD_TOKEN: ${DISCORD_TOKEN:?Set DISCORD_TOKEN to the token of the bot}
-      BLACKJACK_STORAGE_URL: postgresql://blackjack:${POSTGRES_PASSWORD:-blackjack}@postgres/blackjack
-    volumes:
-      - data:/app/data
     networks: [default, database]
     depends_on:
       postgres:
         condition: service_healthy
+        required: false
+    healthcheck:
+      test:
+        - CMD
+        - python
+        - -c
+        - import urllib.request as r; r.build_opener(r.ProxyHandler({})).open('http://127.0.0.1:8080/health')
+      interval: 30s
+      timeout: 10s
+      start_period: 60s
 
   postgres:
     image: postgres:17

@@ -46,6 +46,8 @@ async def open_bot(config: Config, clock: Clock) -> AsyncIterator[Bot]:
         house = casino.house
         age = "new" if house.database.is_new else f"existing, {house.table_count} tables resumed"
         log.info("Database: %s (%s)", house.database.backend.location, age)
+        if config.storage.backups_kept and not house.database.backend.path:
+            log.info("The bot does not back up PostgreSQL: schedule pg_dump. `backups_kept = 0` hides this line.")
         bot = Bot(casino)
         if config.monitor.port:
             from blackjack.monitor import start_monitor
