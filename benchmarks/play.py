@@ -77,14 +77,17 @@ async def paced(scratch):
 
 async def overload(scratch):
     """Flat out, 200 players already keep its core busy."""
-    for name, count, pause, config in (
-        ("2,000 flat out", 2000, 0, FLAT_OUT),
-        ("20,000 paced", 20_000, 4, RICH),
-    ):
-        async with running(scratch / f"overload{count}", config) as bot, crowd(bot, count, pause) as players:
-            figures = await stretch([bot], players, 30, warm_up=10)
-            await players.finish(90)
-            report(f"Overload, {name}", figures, rounds_left_open=players.open_rounds, mb_after=megabytes(bot))
+    early = [user_id(100_000 + number) for number in range(200)]
+    for name, count, pause, config in (("2,000 flat out", 2000, 0, FLAT_OUT), ("20,000 paced", 20_000, 4, RICH)):
+        async with running(scratch / f"overload{count}", config) as bot, crowd(bot, 200, 8, users=early) as seated:
+            await asyncio.sleep(8)
+            async with crowd(bot, count, pause) as flood:
+                await asyncio.sleep(5)
+                seated.reset()
+                were_open = seated.open_rounds
+                figures, _ = await asyncio.gather(stretch([bot], flood, 30, warm_up=0), seated.finish(60))
+                report(f"Overload, {name}", figures)
+                report("  Rounds from before it", open=were_open, left_open=seated.open_rounds, missed=seated.missed)
 
 
 async def memory(scratch):

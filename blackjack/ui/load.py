@@ -7,6 +7,7 @@ import math
 
 _BUSY_PER_SECOND = 100
 _BEHIND_SECONDS = 0.7
+_SWAMPED_SECONDS = 1.2
 _MAX_IN_FLIGHT = 500
 _WINDOW_SECONDS = 120
 
@@ -30,6 +31,10 @@ class Load:
         age = now - created_at
         self._promptest[1] = min(self._promptest[1], age)
         self.lateness = age - min(self._promptest) if max(self._counts) > _BUSY_PER_SECOND else 0.0
+
+    def is_swamped(self) -> bool:
+        """Even the refusals come faster than they can be sent."""
+        return self.lateness > _SWAMPED_SECONDS
 
     def is_behind(self) -> bool:
         return self.in_flight > _MAX_IN_FLIGHT or self.lateness > _BEHIND_SECONDS
