@@ -2,6 +2,9 @@
 
 import argparse
 import asyncio
+import gc
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -23,6 +26,15 @@ SCENARIOS = {
     )
 }
 
+
+def run(name, original):
+    large.original = original
+    # The stand-in must not add collector pauses of its own to what it measures.
+    gc.set_threshold(100_000, 50, 1000)
+    with tempfile.TemporaryDirectory() as scratch:
+        asyncio.run(SCENARIOS[name](Path(scratch)))
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(SCENARIOS))
@@ -31,7 +43,9 @@ if __name__ == "__main__":
     if unknown := set(options.names) - set(SCENARIOS):
         parser.error(f"no such benchmark: {', '.join(unknown)}")
     with tempfile.TemporaryDirectory() as shared:
-        large.original = options.large or Path(shared) / "large.db"
-        for name in options.names or SCENARIOS:
-            with tempfile.TemporaryDirectory() as scratch:
-                asyncio.run(SCENARIOS[name](Path(scratch)))
+        original = options.large or Path(shared) / "large.db"
+        if len(options.names) == 1:
+            run(options.names[0], original)
+        else:
+            for name in options.names or SCENARIOS:
+                subprocess.run([sys.executable, "-m", "benchmarks", "--large", original, name], check=True)

@@ -20,7 +20,7 @@ _BUSY_SECONDS = 1.0
 _WRITER_PRAGMAS = (
     "synchronous=FULL",
     "secure_delete=ON",
-    "cache_size=-24000",
+    "cache_size=-12000",
     # A longer log lets one checkpoint stand for more writes of the same busy pages.
     "wal_autocheckpoint=16000",
 )

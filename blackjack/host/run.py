@@ -47,6 +47,8 @@ async def _serve(config: Config, token: str) -> None:
         # What exists by now lives as long as the process, so the collector need not walk it again and again.
         gc.freeze()
         gc.set_threshold(50_000, 2, 2)
+        # SQLite's thread needs the GIL back after every row, and a busy loop would keep it 5 ms each time.
+        sys.setswitchinterval(0.0003)
         tasks = [asyncio.create_task(work) for work in (_connect(bot, token), _watch_claim(bot), stop.wait())]
         done, pending = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         await wind_down(bot)

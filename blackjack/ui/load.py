@@ -3,11 +3,14 @@
 Lateness is measured against the promptest recent interaction, so a wrong clock does not look like load.
 """
 
+import asyncio
 import math
+from collections import deque
 
 _BUSY_PER_SECOND = 100
 _BEHIND_SECONDS = 0.7
-_SWAMPED_SECONDS = 1.2
+_MAX_WAITING_REFUSALS = 1500
+_REFUSALS_PER_PASS = 12
 _MAX_IN_FLIGHT = 500
 _WINDOW_SECONDS = 120
 
@@ -19,6 +22,7 @@ class Load:
         """Of the newest interaction. It is 0 unless they come fast enough to be the cause."""
         self._promptest = [math.inf, math.inf]
         self._window = self._second = 0
+        self._refusals: deque[asyncio.Future[None]] = deque()
         self._counts = [0, 0]
 
     def note(self, created_at: float, now: float) -> None:
@@ -32,9 +36,27 @@ class Load:
         self._promptest[1] = min(self._promptest[1], age)
         self.lateness = age - min(self._promptest) if max(self._counts) > _BUSY_PER_SECOND else 0.0
 
-    def is_swamped(self) -> bool:
-        """Even the refusals come faster than they can be sent."""
-        return self.lateness > _SWAMPED_SECONDS
+    async def turn_to_refuse(self) -> bool:
+        """Wait for a turn to tell someone that the bot is too busy. False if too many already wait.
+
+        A few go in each pass of the event loop. A commit takes dozens of passes, so a flood of refusals would
+        otherwise hold up the moves of open rounds.
+        """
+        if len(self._refusals) >= _MAX_WAITING_REFUSALS:
+            return False
+        loop = asyncio.get_running_loop()
+        if not self._refusals:
+            loop.call_soon(self._release_refusals)
+        self._refusals.append(turn := loop.create_future())
+        await turn
+        return True
+
+    def _release_refusals(self) -> None:
+        for _ in range(min(_REFUSALS_PER_PASS, len(self._refusals))):
+            if not (turn := self._refusals.popleft()).done():
+                turn.set_result(None)
+        if self._refusals:
+            asyncio.get_running_loop().call_soon(self._release_refusals)
 
     def is_behind(self) -> bool:
         return self.in_flight > _MAX_IN_FLIGHT or self.lateness > _BEHIND_SECONDS

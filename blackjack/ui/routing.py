@@ -194,8 +194,7 @@ def _as_refusal(error: Exception, answered: bool) -> Refusal:
 
 
 async def _refuse(ask: Ask, refusal: Refusal) -> None:
-    if refusal.why is Why.OVERLOADED and ask.services.load.is_swamped():
-        # Left unanswered, so that the moves of open rounds still make their deadlines.
+    if refusal.why is Why.OVERLOADED and not await ask.services.load.turn_to_refuse():
         return
     data = refusal.data
     if "table_key" in data:
