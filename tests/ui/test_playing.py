@@ -168,7 +168,7 @@ async def test_hints_rules_and_the_chart(club, stack):
     assert "/mod" in await club.private(club.mod, "help")
 
 
-async def test_a_lost_round_can_be_verified_against_the_seal_shown_before_it(club, clock):
+async def test_a_round_can_be_verified_against_the_seal_shown_before_it(club, clock):
     await club.slash(club.ada, "blackjack")
     assert "not on record" in await club.private(club.ada, "verify", round=2)
     await clock.advance(300)
