@@ -63,11 +63,16 @@ async def open_bot(config: Config, clock: Clock) -> AsyncIterator[Bot]:
 
 async def wind_down(bot: Bot) -> None:
     """Refuse new moves, give those under way a moment to be answered, and leave Discord."""
+    clock = bot.casino.house.clock
     bot.casino.stop()
     with suppress(TimeoutError):
         async with asyncio.timeout(_ANSWER_SECONDS):
-            await asyncio.sleep(0.2)
             while bot.services.load.in_flight:
                 await asyncio.sleep(0.05)
+            # Those last moves may have begun new reveals, whose final frames get a moment too.
+            bot.casino.stop()
+            await asyncio.sleep(0.2)
+    clock.stopped = True
+    await clock.cancel_all()
     with suppress(TimeoutError):
         await asyncio.wait_for(bot.close(), 1.5)

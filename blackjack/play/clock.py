@@ -16,6 +16,8 @@ class Timer(Protocol):
 class Clock:
     def __init__(self) -> None:
         self.tasks: set[asyncio.Task[Any]] = set()
+        self.stopped = False
+        """Once set, a timer that still fires can start nothing."""
 
     def now(self) -> float:
         return time.time()
@@ -27,6 +29,9 @@ class Clock:
         asyncio.get_running_loop().call_soon(callback)
 
     def spawn(self, work: Coroutine[Any, Any, object]) -> None:
+        if self.stopped:
+            work.close()
+            return
         task = asyncio.create_task(work)
         self.tasks.add(task)
         task.add_done_callback(self._finished)

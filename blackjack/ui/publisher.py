@@ -197,7 +197,7 @@ class Publisher:
             if not self._in_flight:
                 self._asker = None
             return
-        if table.audience is not self or len(self._edits_in_flight) >= _MAX_EDITS_IN_FLIGHT:
+        if self._clock.stopped or table.audience is not self or len(self._edits_in_flight) >= _MAX_EDITS_IN_FLIGHT:
             return
         wait = max(self._in_flight.values(), default=0) + _PATIENCE_SECONDS - self._clock.now()
         if self._in_flight and wait > 0:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from blackjack.app import open_bot
+from blackjack.app import open_bot, wind_down
 from blackjack.config import Config, StorageConfig
 from blackjack.play import economy
 from blackjack.ui import ask
@@ -290,6 +290,17 @@ async def test_a_gift_that_automod_hides_is_still_answered(wire):
     wire.fail("callback", (400, 200000))
     answer = (await wire.slash(ADA, "give", member=payloads.User(BO), amount="5")).message
     assert ("AutoMod" in answer.text, await wire.wallet(BO)) == (True, (1005, 0))
+
+
+async def test_nothing_is_sent_after_a_stop(wire, stack, clock):
+    stack("T 2 9 3 4 5 4")
+    table = await wire.deal()
+    await wire.click(ADA, table, "Stand")
+    wire.fail("token_edit", (500, 0))
+    await wind_down(wire.bot)
+    requests = wire.discord.counts["requests"]
+    await clock.advance(60)
+    assert (wire.discord.counts["requests"], await wire.wallet()) == (requests, (1100, 0))
 
 
 async def test_confirm_works_once_and_only_for_who_asked(wire):
