@@ -7,9 +7,12 @@ import pytest
 
 from blackjack.app import open_bot, wind_down
 from blackjack.config import Config, StorageConfig
+from blackjack.engine.rules import Rules
 from blackjack.play import economy
 from blackjack.ui import ask
+from blackjack.worker import jobs
 from tests.support import payloads
+from tests.support.fakes import run_job
 from tests.support.launch import point_discord_at
 from tests.support.payloads import MODERATOR_ID
 from tests.support.players import server_id, user_id
@@ -59,6 +62,7 @@ async def wire(sqlite_url, clock, inline_worker, monkeypatch, caplog):
     config = Config(Path(), storage=StorageConfig(sqlite_url, 0))
     async with StandIn(rate_limits=False, now=clock.now) as standin, open_bot(config, clock) as bot:
         point_discord_at(standin.url, monkeypatch.setattr)
+        bot.casino.house.coach.learn(run_job(jobs.analyse, Rules()))
         running = asyncio.create_task(bot.start(TOKEN))
         await until(lambda: bot.casino.house.online_shards)
         await clock.advance()
