@@ -46,6 +46,8 @@ class Database:
         self.backend = backend
         self.is_new = False
         self.secret = b""
+        self.era = ""
+        """Changes whenever the data may have been put back in time, so that its seeds may be known."""
         self.lost_claim: InUseError | None = None
         """Set for good if another process took these shards while the connection was down."""
         self._claim = claim

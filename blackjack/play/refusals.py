@@ -107,6 +107,7 @@ class Why(StrEnum):
     FILE_REPEATED_ID = auto()
     FILE_BAD_BALANCE = auto()
     FILE_AMBIGUOUS_BALANCE = auto()
+    FILE_OPEN_QUOTE = auto()
     FILE_EXTRA_CELLS = auto()
     # Places
     SERVER_ONLY = auto()

@@ -41,6 +41,16 @@ class Balance(Struct, frozen=True, gc=False):
     name: str
 
 
+class Sheet(Struct, frozen=True):
+    """An import's rows, and the titles of the columns that were and were not read."""
+
+    balances: list[Balance]
+    id_column: str
+    balance_column: str
+    name_column: str | None
+    left_columns: list[str]
+
+
 async def write(chunks: AsyncIterator[list[tuple[int, str, int]]]) -> AsyncIterator[bytes]:
     """Turns ids, names and amounts into files that each fit in a message, and that `read` takes back."""
     header = "user_id,name,balance\r\n".encode("utf-8-sig")
@@ -65,7 +75,7 @@ def _as_text(name: str) -> str:
     return re.sub(r"""(^|[;,])(?=[\s"]*[=+\-@＝＋－＠])""", r"\1'", name)  # noqa: RUF001
 
 
-def read(data: bytes) -> list[Balance]:
+def read(data: bytes) -> Sheet:
     """Every row, or a Refusal that names the first row at fault."""
     if len(data) > MAX_IMPORT_BYTES:
         raise too_large()
@@ -76,7 +86,7 @@ def read(data: bytes) -> list[Balance]:
     try:
         rows = list(islice(_rows(text), MAX_IMPORT_ROWS + 1))
     except csv.Error:
-        raise Refusal(Why.FILE_UNREADABLE) from None
+        raise Refusal(Why.FILE_OPEN_QUOTE, row=0) from None
     if len(rows) > MAX_IMPORT_ROWS:
         raise too_large()
     if not rows:
@@ -90,7 +100,7 @@ def read(data: bytes) -> list[Balance]:
         if seen.setdefault(user_id, row) != row:
             raise Refusal(Why.FILE_REPEATED_ID, row=row, first=seen[user_id])
         balances.append(Balance(user_id, _read_balance(row, balance, point), clean_name(name.removeprefix("'"))))
-    return balances
+    return Sheet(balances, "", "", None, [])
 
 
 def too_large() -> Refusal:

@@ -74,7 +74,7 @@ def test_signed_amounts(text, amount):
     ],
 )
 def test_the_same_table_however_it_was_saved(text):
-    assert [(row.user_id, row.amount) for row in sheets.read(text.encode())] == [(A, 123_450), (B, 200_000)]
+    assert [(row.user_id, row.amount) for row in sheets.read(text.encode()).balances] == [(A, 123_450), (B, 200_000)]
 
 
 @pytest.mark.parametrize(

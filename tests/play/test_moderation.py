@@ -157,7 +157,7 @@ async def test_an_export_comes_back_as_an_import_and_is_safe_in_a_spreadsheet(wo
         "'223456789012345678,a;'@b,1000.07",
         '\'123456789012345000,"\'=HYPERLINK(""x"")",1000.07',
     ]
-    assert {(row.user_id, row.amount) for row in sheets.read(data)} == {(user, 100_007) for user in names}
+    assert {(row.user_id, row.amount) for row in sheets.read(data).balances} == {(user, 100_007) for user in names}
 
 
 async def test_an_import_cut_short_by_a_stop_is_finished_and_can_be_undone(world, clock):

@@ -166,7 +166,7 @@ async def import_command(ask: Ask, file: discord.Attachment, reason: ReasonText 
     except REQUEST_ERRORS as error:
         ask.services.note_failure("downloading an import", error)
         raise Refusal(Why.FILE_NOT_DELIVERED) from None
-    rows = await ask.room.house.worker.run(sheets.read, data)
+    rows = (await ask.room.house.worker.run(sheets.read, data)).balances
     balances, before = await moderation.preview_import(ask.room, rows)
 
     async def run() -> str:
