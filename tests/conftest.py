@@ -11,6 +11,7 @@ from blackjack.worker.pool import Worker
 from tests.support.fakes import FakeClock, Stacker, run_job_inline
 from tests.support.launch import point_discord_at
 from tests.support.process import NOWHERE
+from tests.support.wire import open_wire
 from tests.support.world import World
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -71,3 +72,11 @@ async def world(url, clock, inline_worker):
     async with World(url, clock) as opened:
         yield opened
         await opened.assert_books_balance()
+
+
+@pytest.fixture
+async def wire(sqlite_url, clock, inline_worker, monkeypatch, caplog):
+    async with open_wire(sqlite_url, clock, monkeypatch) as opened:
+        opened.discord.counts.clear()
+        yield opened
+    assert [record.message for record in caplog.get_records("call") if record.levelname == "ERROR"] == []

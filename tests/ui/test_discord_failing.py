@@ -1,79 +1,17 @@
 """The bot over the wire, on a fake clock, against a Discord that fails."""
 
 import asyncio
-from pathlib import Path
 
 import pytest
 
-from blackjack.app import open_bot, wind_down
-from blackjack.config import Config, StorageConfig
-from blackjack.engine.rules import Rules
-from blackjack.play import economy
+from blackjack.app import wind_down
 from blackjack.ui import ask
-from blackjack.worker import jobs
 from tests.support import payloads
-from tests.support.fakes import run_job
-from tests.support.launch import point_discord_at
 from tests.support.payloads import MODERATOR_ID
-from tests.support.players import server_id, user_id
 from tests.support.process import until
-from tests.support.standin import TOKEN, StandIn
+from tests.support.wire import ADA, BO, CHANNEL, SERVER
 
-SERVER = server_id(0)
-CHANNEL = SERVER + 1
-ADA, BO = user_id(1), user_id(2)
 LONG_HAND = "2 7 2 T 2 2 A A A A"
-
-
-class Wire:
-    def __init__(self, standin, bot, clock):
-        self.discord, self.bot, self.clock = standin, bot, clock
-        self.served = 0
-
-    async def handled(self, sending):
-        served = self.served
-        interaction = await sending
-        await until(lambda: self.served > served)
-        await self.clock.advance()
-        return interaction
-
-    def note_answer(self, _seconds):
-        self.served += 1
-
-    async def slash(self, user, command, **options):
-        return await self.handled(self.discord.slash(user, SERVER, CHANNEL, command, **options))
-
-    async def click(self, user, message, label):
-        return await self.handled(self.discord.click(user, SERVER, message, message.buttons.get(label, label)))
-
-    async def deal(self):
-        return (await self.slash(ADA, "blackjack", bet="100")).message
-
-    def fail(self, route, *faults):
-        self.discord.faults[route].extend(faults)
-
-    async def wallet(self, user=ADA):
-        account = await economy.account_of(self.bot.casino.room(SERVER), user)
-        return account.balance // 100, account.held // 100
-
-
-@pytest.fixture
-async def wire(sqlite_url, clock, inline_worker, monkeypatch, caplog):
-    config = Config(Path(), storage=StorageConfig(sqlite_url, 0))
-    async with StandIn(rate_limits=False, now=clock.now) as standin, open_bot(config, clock) as bot:
-        point_discord_at(standin.url, monkeypatch.setattr)
-        bot.casino.house.coach.learn(run_job(jobs.analyse, Rules()))
-        running = asyncio.create_task(bot.start(TOKEN))
-        await until(lambda: bot.casino.house.online_shards)
-        await clock.advance()
-        wire = Wire(standin, bot, clock)
-        bot.services.on_answer = wire.note_answer
-        standin.counts.clear()
-        yield wire
-        await clock.cancel_all()
-        await bot.close()
-        await running
-    assert [record.message for record in caplog.get_records("call") if record.levelname == "ERROR"] == []
 
 
 @pytest.mark.parametrize("fault", [(404, 10062), (403, 50013), (400, 50035)])

@@ -1,0 +1,73 @@
+"""The real bot over the wire to the stand-in, on a fake clock."""
+
+import asyncio
+from contextlib import AsyncExitStack, asynccontextmanager
+from pathlib import Path
+
+from blackjack.app import open_bot
+from blackjack.config import Config, StorageConfig
+from blackjack.engine.rules import Rules
+from blackjack.play import economy
+from blackjack.worker import jobs
+from tests.support.fakes import run_job
+from tests.support.launch import point_discord_at
+from tests.support.players import server_id, user_id
+from tests.support.process import until
+from tests.support.standin import TOKEN, StandIn
+
+SERVER = server_id(0)
+CHANNEL = SERVER + 1
+ADA, BO, CY = user_id(1), user_id(2), user_id(3)
+
+
+class Wire:
+    def __init__(self, standin, bot, clock):
+        self.discord, self.bot, self.clock = standin, bot, clock
+        self.served = 0
+
+    async def handled(self, sending):
+        served = self.served
+        interaction = await sending
+        await until(lambda: self.served > served)
+        await self.clock.advance()
+        return interaction
+
+    def note_answer(self, _seconds):
+        self.served += 1
+
+    async def slash(self, user, command, **options):
+        return await self.handled(self.discord.slash(user, SERVER, CHANNEL, command, **options))
+
+    async def click(self, user, message, label):
+        return await self.handled(self.discord.click(user, SERVER, message, message.buttons.get(label, label)))
+
+    async def deal(self):
+        return (await self.slash(ADA, "blackjack", bet="100")).message
+
+    def fail(self, route, *faults):
+        self.discord.faults[route].extend(faults)
+
+    async def wallet(self, user=ADA):
+        account = await economy.account_of(self.bot.casino.room(SERVER), user)
+        return account.balance // 100, account.held // 100
+
+
+@asynccontextmanager
+async def open_wire(url, clock, monkeypatch, standin=None):
+    """A `standin` that is already running keeps its messages from one start of the bot to the next."""
+    async with AsyncExitStack() as stack:
+        standin = standin or await stack.enter_async_context(StandIn(rate_limits=False, now=clock.now))
+        point_discord_at(standin.url, monkeypatch.setattr)
+        bot = await stack.enter_async_context(open_bot(Config(Path(), storage=StorageConfig(url, 0)), clock))
+        bot.casino.house.coach.learn(run_job(jobs.analyse, Rules()))
+        running = asyncio.create_task(bot.start(TOKEN))
+        try:
+            await until(lambda: bot.casino.house.online_shards)
+            await clock.advance()
+            wire = Wire(standin, bot, clock)
+            bot.services.on_answer = wire.note_answer
+            yield wire
+        finally:
+            await clock.cancel_all()
+            await bot.close()
+            await running
