@@ -14,7 +14,7 @@ from blackjack.app import open_bot
 from blackjack.config import Config, SetupError, StorageConfig
 from blackjack.host.run import stop_on_signals
 from blackjack.play.clock import Clock, Timer
-from blackjack.ui.client import SYNCED_COMMANDS, Bot
+from blackjack.ui.client import Bot
 from blackjack.worker import jobs
 
 if TYPE_CHECKING:
@@ -85,8 +85,7 @@ async def _simulated(bot: Bot, clock: _RealTimeClock, port: int | None) -> Async
     viewers = [guild.add_member(env.create_user(name)) for name in PLAYERS]
     viewers.append(guild.add_member(env.create_user(MODERATOR), roles=[role]))
     _catch_up(env, clock)
-    # This Discord is new at every start, so it has none of the old commands or messages.
-    await house.database.remember(SYNCED_COMMANDS, "")
+    # This Discord is new at every start, so it has none of the old messages.
     for table in bot.casino.tables():
         table.message_id = 0
     images = await house.worker.run(jobs.draw_cards)
