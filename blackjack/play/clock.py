@@ -20,7 +20,15 @@ class Clock:
         """Once set, a timer that still fires can start nothing."""
 
     def now(self) -> float:
+        """The time to store and to show. It can step either way, so nothing waits by it."""
         return time.time()
+
+    def monotonic(self) -> float:
+        """The time for waits and deadlines."""
+        return time.monotonic()
+
+    def to_wall(self, monotonic_at: float) -> float:
+        return self.now() + monotonic_at - self.monotonic()
 
     def later(self, seconds: float, callback: Callable[[], object]) -> Timer:
         return asyncio.get_running_loop().call_later(seconds, callback)

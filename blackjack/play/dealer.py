@@ -98,7 +98,7 @@ class Dealer:
         self.round = self.round.fork()
         self.steps[index] = self.steps.get(index, []) + self.round.apply(index, move)
         record = self.state.record
-        played = Played(index, move, round(self.book.now - record.at, 1), timed_out)
+        played = Played(index, move, round(max(self.book.now - record.at, 0), 1), timed_out)
         self.state.record = replace(record, moves=(*record.moves, played))
         if self.round.over:
             self._settle()

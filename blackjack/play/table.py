@@ -1,6 +1,7 @@
 """A table as its players see it: what has been revealed of the stored state, and who is awaited until when.
 
 Nothing here moves a credit or draws a card. A table keeps one timer, for whatever is due next.
+All its times are monotonic.
 """
 
 import asyncio
@@ -152,16 +153,16 @@ class Table:
 
     def check_click_gap(self, user_id: int) -> None:
         """Where button ids stay fixed, this is what makes a double click act once."""
-        if self.venue.clock.now() < self._clickable_at.get(user_id, 0):
+        if self.venue.clock.monotonic() < self._clickable_at.get(user_id, 0):
             raise Refusal(Why.TOO_SOON)
 
     def was_shown_to(self, user_id: int) -> None:
         if user_id in self._clickable_at:
-            self._clickable_at[user_id] = self.venue.clock.now() + CLICK_GAP_SECONDS
+            self._clickable_at[user_id] = self.venue.clock.monotonic() + CLICK_GAP_SECONDS
 
     def adopt(self, state: TableState, played: Round | None, steps: dict[int, list[Seat]], took_bet: bool) -> None:
         """Take on a committed change, and start revealing it."""
-        now = self.venue.clock.now()
+        now = self.venue.clock.monotonic()
         if took_bet and self.kind is Kind.SHARED and self.between_rounds:
             self._cleared = True
         if state.round_number != self.state.round_number or state.id != self.state.id:
@@ -190,7 +191,7 @@ class Table:
             self._refresh()
 
     def overdue(self, at: float | None) -> bool:
-        return at is not None and at <= self.venue.clock.now() + _EARLY_SECONDS
+        return at is not None and at <= self.venue.clock.monotonic() + _EARLY_SECONDS
 
     def timed_action_ended(self) -> None:
         self._acting = False
@@ -213,7 +214,7 @@ class Table:
             self.audience.changed()
 
     def _refresh(self) -> None:
-        now, pace = self.venue.clock.now(), self.venue.settings.table
+        now, pace = self.venue.clock.monotonic(), self.venue.settings.table
         self.phase = self._phase()
         if self.round and self.phase is Phase.DEALER and self._dealer_card_at is None:
             self.dealer_shown = 2 if pace.deal_delay_seconds else len(self.round.dealer)
@@ -277,11 +278,11 @@ class Table:
         if self._timer:
             self._timer.cancel()
         clock = self.venue.clock
-        self._timer, self._timer_at = clock.later(max(due - clock.now(), 0), self._tick) if due else None, due
+        self._timer, self._timer_at = clock.later(max(due - clock.monotonic(), 0), self._tick) if due else None, due
 
     def _tick(self) -> None:
         self._timer = None
-        now = self.venue.clock.now()
+        now = self.venue.clock.monotonic()
         if now - self._timer_at > _SLEPT_SECONDS:
             self.restart_timers()
         if self._reveal_due(now):
@@ -316,4 +317,4 @@ class Table:
                 del self._remind_at[index]
             if self.audience:
                 user_ids = [self.state.seated[index].user_id for index in seats]
-                self.audience.remind(user_ids, first + REMINDER_SECONDS)
+                self.audience.remind(user_ids, self.venue.clock.to_wall(first + REMINDER_SECONDS))

@@ -132,7 +132,7 @@ class _Scene:
             return [say("table.closed")]
         if table.kind is Kind.SOLO:
             return [say("table.next_bet", bet=player.usual_bet) for player in state.players.values()]
-        closing = say("table.deals", at=table.deal_at) if table.deal_at else say("table.invitation")
+        closing = say("table.deals", at=self._deal_at()) if table.deal_at else say("table.invitation")
         if self.phase is Phase.RESULTS:
             return [*self._waiting(), closing]
         limits = table.venue.settings.table
@@ -146,6 +146,9 @@ class _Scene:
             closing,
         ]
 
+    def _deal_at(self) -> float | None:
+        return self.table.deal_at and self.table.venue.clock.to_wall(self.table.deal_at)
+
     def _seat_name(self, index: int) -> str:
         return player_name(self.state.seated[index].name, index + 1, self.named)
 
@@ -155,7 +158,7 @@ class _Scene:
     def _awaited(self) -> list[str]:
         by_deadline = defaultdict(list)
         for index, at in self.table.deadlines.items():
-            by_deadline[round(at)].append(self._seat_name(index))
+            by_deadline[round(self.table.venue.clock.to_wall(at))].append(self._seat_name(index))
         insuring = self.phase is Phase.INSURANCE
         lines = [say("table.insurance_offer")] if insuring else []
         for at, names in sorted(by_deadline.items()):
@@ -171,7 +174,7 @@ class _Scene:
         return [say("table.next_round", names=", ".join(names))] if names else []
 
     def _tournament(self, tournament: Tournament) -> list[str]:
-        state, at = self.state, self.table.deal_at
+        state, at = self.state, self._deal_at()
         if tournament.stage is Stage.CANCELLED:
             return [say("tournament.cancelled")]
         prize = {"pot": pot(state), "currency": self.currency}

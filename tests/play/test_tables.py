@@ -157,7 +157,7 @@ async def test_an_evening(world, stack, clock):
     await world.play(ADA, "stand")
     assert table.deal_at is None
     await games.move(world.room, table, BO, Move.STAND)
-    assert table.deal_at == clock.now() + 15
+    assert table.deal_at == clock.monotonic() + 15
 
     await world.join(ADA)
     assert table.phase is Phase.BETTING
@@ -220,7 +220,7 @@ async def test_a_restart_brings_back_five_hands_with_fresh_timers(world, stack, 
         before.round.shoe,
         before.frame,
     )
-    assert after.deadlines == dict.fromkeys([1, 2, 3, 4], clock.now() + 30)
+    assert after.deadlines == dict.fromkeys([1, 2, 3, 4], clock.monotonic() + 30)
     await clock.advance(60)
     await world.restart()
     assert await world.balance(1) == 1100
@@ -252,7 +252,20 @@ async def test_timers_start_afresh_after_an_outage(world, stack, clock, outage):
     else:
         clock.time += 500
         await clock.advance()
-    assert table.deadlines == {0: clock.now() + 120}
+    assert table.deadlines == {0: clock.monotonic() + 120}
+
+
+@pytest.mark.parametrize("seconds", [-3600, 10, 365 * 86_400])
+async def test_play_goes_on_when_the_wall_clock_steps(world, stack, clock, seconds):
+    stack("T 2 9 3 4 5 4")
+    table = await world.solo(ADA, 100)
+    clock.step(seconds)
+    await clock.advance(119)
+    assert table.may_act() == [0]
+    await clock.advance(1)
+    clock.step(seconds)
+    await clock.advance(2.25)
+    assert (table.phase, await world.balance(ADA)) == (Phase.RESULTS, 1100)
 
 
 async def test_overload_refuses_new_rounds_and_finishes_open_ones(world, stack):

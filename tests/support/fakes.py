@@ -27,6 +27,8 @@ class FakeClock(Clock):
     def __init__(self, time=START):
         super().__init__()
         self.time = time
+        """The wall clock. Setting it lets time pass with no timer run, as in a process that is stalled."""
+        self._origin = time - 1000
         self.patience = None
         """How long to wait for background work, where a test keeps some of it hanging."""
         self._timers = []
@@ -35,23 +37,31 @@ class FakeClock(Clock):
     def now(self):
         return self.time
 
+    def monotonic(self):
+        return self.time - self._origin
+
+    def step(self, seconds):
+        """Move the wall clock alone, as a time server or the host does."""
+        self.time += seconds
+        self._origin += seconds
+
     def later(self, seconds, callback):
         timer = _Timer(callback)
-        heapq.heappush(self._timers, (self.time + seconds, next(self._order), timer))
+        heapq.heappush(self._timers, (self.monotonic() + seconds, next(self._order), timer))
         return timer
 
     async def advance(self, seconds=0):
         """Run each timer that falls due, and the work that it starts."""
-        end = self.time + seconds
+        end = self.monotonic() + seconds
         await self._idle()
         while self._timers and self._timers[0][0] <= end:
             at, _, timer = heapq.heappop(self._timers)
             if timer.callback:
-                self.time = max(self.time, at)
+                self.time = max(self.time, self._origin + at)
                 timer.callback()
             if not self._timers or self._timers[0][0] > at:
                 await self._idle()
-        self.time = max(self.time, end)
+        self.time = max(self.time, self._origin + end)
 
     async def _idle(self):
         await asyncio.sleep(0)

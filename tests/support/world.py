@@ -92,7 +92,7 @@ class World:
         for user in users:
             table = await self.join(user, bet)
         if table.deal_at:
-            await self.clock.advance(table.deal_at - self.clock.now())
+            await self.clock.advance(table.deal_at - self.clock.monotonic())
         return table
 
     async def play(self, user, moves):
