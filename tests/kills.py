@@ -64,9 +64,9 @@ async def play(standin, witness, number, chance):
             await asyncio.sleep(0.05)
             continue
         if buttons and chance.random() < 0.97:
-            pressed = chance.choice(buttons)
+            pressed, seen = chance.choice(buttons), table.snapshot()
             for _ in range(1 + (chance.random() < 0.1)):
-                interaction = await standin.click(user, server, table, pressed)
+                interaction = await standin.click(user, server, seen, pressed)
         elif not table or chance.random() < 0.05:
             interaction = await standin.slash(user, server, channel, "table" if shared else "blackjack")
         else:

@@ -48,18 +48,18 @@ class OldTable:
         self.message = wire.discord.messages[self.saved["id"]]
 
     async def press_saved(self, user, label):
-        await self._press(user, self.saved.buttons[label])
+        await self._press(user, self.saved, label)
 
     async def press(self, user, label):
-        await self._press(user, self.message.buttons[label])
+        await self._press(user, self.message, label)
 
     async def press_until_gone(self, users, label):
         for user in users:
             if label in self.message.buttons:
                 await self.press(user, label)
 
-    async def _press(self, user, button_id):
-        await self.wire.click(user, self.message, button_id)
+    async def _press(self, user, message, label):
+        await self.wire.click(user, message, message.buttons[label])
         await self.wire.clock.advance(10)
 
 

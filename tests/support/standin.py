@@ -15,7 +15,9 @@ import orjson
 from aiohttp import WSMsgType, web
 
 from tests.support import payloads
-from tests.support.payloads import APPLICATION_ID
+from tests.support.payloads import APPLICATION_ID, LOADING, PRIVATE
+from tests.support.places import Places
+from tests.support.screens import Interaction, Message
 
 TOKEN = "stand-in.bot.token"
 DEADLINE_SECONDS = 3
@@ -28,43 +30,8 @@ class ApiError(Exception):
     pass
 
 
-class Interaction:
-    def __init__(self, id, user_id, channel_id, clicked, at):
-        self.id, self.user_id, self.channel_id, self.at = id, user_id, channel_id, at
-        self.message = clicked
-        """What @original means: the clicked message, until the answer is a new one."""
-        self.answered = asyncio.get_running_loop().create_future()
-        self.answer_type = self.seconds = None
-        self.followups = []
-
-
-class Message(dict):
-    """The payload, as Discord would send it now."""
-
-    watcher = None
-
-    @property
-    def text(self):
-        parts = [self["content"] or "", *(embed.get("description", "") for embed in self["embeds"])]
-        return "\n".join(filter(None, parts))
-
-    @property
-    def private(self):
-        return bool(self["flags"] & 64)
-
-    @property
-    def buttons(self):
-        """The ids of those that can be pressed, by label."""
-        return {
-            button["label"]: button["custom_id"]
-            for row in self["components"]
-            for button in row["components"]
-            if not button.get("disabled")
-        }
-
-    async def edited(self):
-        self.watcher = asyncio.get_running_loop().create_future()
-        await self.watcher
+class StaleClick(Exception):
+    """The message no longer has that control. The click fails on the user's screen, and never reaches the bot."""
 
 
 class StandIn:
@@ -76,6 +43,9 @@ class StandIn:
         """Requests by route and by status, and those made with the bot's token."""
         self.faults = defaultdict(deque)
         """By route: a (status, code) to answer with, or an Event to hang on, for each of the next requests."""
+        self.places = Places()
+        self.forces_private = False
+        """Whether every answer turns private, as for a member who may not send messages in the channel."""
         self.shards = {}
         self.shard_count = 1
         self.ahead_seconds = 0
@@ -95,6 +65,7 @@ class StandIn:
                 ("POST", r"/channels/(\d+)/messages", self.channel_post),
                 ("GET", r"/users/@me", self.me),
                 ("GET", r"/oauth2/applications/@me", self.application),
+                ("GET", r"/applications/\d+/commands", self.list_commands),
                 ("PUT", r"/applications/\d+/commands", self.sync),
                 ("GET", r"/applications/\d+/emojis", self.list_emoji),
                 ("POST", r"/applications/\d+/emojis", self.upload_emoji),
@@ -124,10 +95,26 @@ class StandIn:
         data = payloads.command(command, options)
         return await self._interact(2, user_id, server_id, channel_id, data, None)
 
-    async def click(self, user_id, server_id, message, custom_id):
-        """Takes an id, not a label, as a click that was on its way while the message changed would."""
-        data = {"custom_id": custom_id, "component_type": 2}
+    async def suggest(self, user_id, server_id, channel_id, command, focused, **options):
+        data = payloads.command(command, options, focused)
+        return await self._interact(4, user_id, server_id, channel_id, data, None)
+
+    async def click(self, user_id, server_id, message, custom_id, picked=None):
+        """Takes a button's id, or a select's id with the channels or roles that were `picked` in it."""
+        control = message.controls.get(custom_id)
+        if control is None or message["id"] not in self.messages:
+            raise StaleClick(custom_id)
+        data = {"custom_id": custom_id, "component_type": control["type"]}
+        if picked is not None:
+            assert control["min_values"] <= len(picked) <= control["max_values"]
+            assert "channel_types" not in control or all(p.kind.value in control["channel_types"] for p in picked)
+            data |= {"values": [str(place.id) for place in picked], "resolved": self.places.resolved(picked)}
         return await self._interact(3, user_id, server_id, int(message["channel_id"]), data, message)
+
+    async def submit(self, opened, *texts):
+        """Fill in the form that answered an interaction."""
+        data = payloads.filled_form(opened.form, texts)
+        return await self._interact(5, opened.user_id, opened.server_id, opened.channel_id, data, opened.message)
 
     async def dispatch(self, server_id, event, data):
         socket = self.shards.get((server_id >> 22) % self.shard_count)
@@ -135,16 +122,23 @@ class StandIn:
             frame = orjson.dumps({"op": 0, "t": event, "s": next(self._sequence), "d": data})
             await socket.send_frame(frame, WSMsgType.TEXT)
 
+    async def announce(self, server_id):
+        """Tell the bot all that it may know of a server, if it is in it."""
+        if server_id and self.places.has_bot_user:
+            self._announced[server_id] = self.shards.get((server_id >> 22) % self.shard_count)
+            await self.dispatch(server_id, "GUILD_CREATE", self.places.guild(server_id))
+
     async def _interact(self, kind, user_id, server_id, channel_id, data, message):
-        interaction = Interaction(self.new_id(), user_id, channel_id, message, self.now())
+        clicked = message and self.messages.get(message["id"], message)
+        interaction = Interaction(self.new_id(), user_id, server_id, channel_id, clicked, self.now())
         token = f"t{interaction.id}"
         self.interactions[token] = interaction
         payload = payloads.interaction(interaction.id, token, kind, user_id, server_id, channel_id, data, message)
+        if channel_id in self.places.channels:
+            payload["channel"] = self.places.channels[channel_id].payload()
         try:
-            socket = self.shards.get((server_id >> 22) % self.shard_count)
-            if self._announced.get(server_id) is not socket:
-                self._announced[server_id] = socket
-                await self.dispatch(server_id, "GUILD_CREATE", payloads.guild(server_id))
+            if self._announced.get(server_id) is not self.shards.get((server_id >> 22) % self.shard_count):
+                await self.announce(server_id)
             await self.dispatch(server_id, "INTERACTION_CREATE", payload)
         except ConnectionError:
             self.counts["undelivered"] += 1
@@ -232,6 +226,8 @@ class StandIn:
             self._spend(("global",), {} if route != "upload_emoji" else headers)
             if route.startswith("channel"):
                 self._spend(("channel", arguments[0]), headers)
+                if code := self.places.refusal(int(arguments[0]), posting=route == "channel_post"):
+                    raise ApiError(403, code)
         return handler(body, *arguments)
 
     def _spend(self, bucket, headers):
@@ -249,8 +245,12 @@ class StandIn:
         if refused:
             raise ApiError(429, 0)
 
-    def _post(self, channel_id, body):
-        message = Message(payloads.message(self.new_id(), channel_id))
+    def _post_answer(self, interaction, body):
+        private = self.forces_private or body.get("flags", 0) & PRIVATE
+        return self._post(interaction.channel_id, body, PRIVATE if private else 0)
+
+    def _post(self, channel_id, body, flags=0):
+        message = Message(payloads.message(self.new_id(), channel_id), flags=flags)
         self._edit(message, body)
         self.messages[message["id"]] = message
         return message
@@ -258,9 +258,10 @@ class StandIn:
     def _edit(self, message, body):
         if any(len(embed.get("description", "")) > 4096 for embed in body.get("embeds", ())):
             raise ApiError(400, 50035)
-        for key in ("content", "embeds", "components", "flags", "files", "allowed_mentions"):
+        for key in ("content", "embeds", "components", "files", "allowed_mentions"):
             if key in body:
                 message[key] = body[key]
+        message["flags"] &= ~LOADING
         self.on_frame(message)
         if message.watcher and not message.watcher.done():
             message.watcher.set_result(None)
@@ -288,15 +289,21 @@ class StandIn:
             raise ApiError(404, 10062)
         kind, data = body["type"], body.get("data", {})
         if kind in (4, 5):
-            interaction.message = self._post(interaction.channel_id, data)
+            interaction.message = self._post_answer(interaction, data)
+            interaction.message["flags"] |= LOADING if kind == 5 else 0
         elif kind == 7:
             self._edit(self._existing(interaction.message["id"]), data)
+        elif kind == 8:
+            interaction.suggestions = {choice["name"]: choice["value"] for choice in data["choices"]}
+        elif kind == 9:
+            interaction.form = data
         interaction.answer_type, interaction.seconds = kind, self.now() - interaction.at
         if not interaction.answered.done():
             interaction.answered.set_result(interaction.message)
         answer = {"interaction": {"id": str(interaction.id), "type": 2}}
         if kind in (4, 5, 7):
             answer["interaction"]["response_message_id"] = interaction.message["id"]
+            answer["interaction"]["response_message_ephemeral"] = interaction.message.private
             answer["resource"] = {"type": kind, "message": interaction.message}
         return answer
 
@@ -310,13 +317,18 @@ class StandIn:
 
     def followup(self, body, token):
         interaction = self._by_token(token)
-        if interaction.answer_type == 5 and not interaction.message.text:
-            return self._edit(interaction.message, body | {"flags": interaction.message["flags"]})
-        interaction.followups.append(self._post(interaction.channel_id, body))
+        if interaction.message["flags"] & LOADING:
+            # Discord still lets a first follow-up fill a deferred answer, but has deprecated it.
+            self.counts["deprecated"] += 1
+            return self._edit(interaction.message, body)
+        interaction.followups.append(self._post_answer(interaction, body))
         return interaction.followups[-1]
 
     def channel_edit(self, body, _channel_id, message_id):
-        return self._edit(self._existing(message_id), body)
+        message = self._existing(message_id)
+        if message.private:
+            raise ApiError(404, 10008)
+        return self._edit(message, body)
 
     def channel_post(self, body, channel_id):
         return self._post(int(channel_id), body)
@@ -328,8 +340,11 @@ class StandIn:
         return payloads.application()
 
     def sync(self, body):
-        self.commands = body
-        return []
+        self.commands = [payloads.registered(command, self.new_id()) for command in body]
+        return self.commands
+
+    def list_commands(self, _body):
+        return self.commands
 
     def list_emoji(self, _body):
         return {"items": self.emoji}

@@ -4,6 +4,8 @@ import asyncio
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 
+from discord import ChannelType
+
 from blackjack.app import open_bot
 from blackjack.config import Config, StorageConfig
 from blackjack.engine.rules import Rules
@@ -11,6 +13,7 @@ from blackjack.play import economy
 from blackjack.worker import jobs
 from tests.support.fakes import run_job
 from tests.support.launch import point_discord_at
+from tests.support.places import INVITED, Channel, Role
 from tests.support.players import server_id, user_id
 from tests.support.process import until
 from tests.support.standin import TOKEN, StandIn
@@ -38,8 +41,34 @@ class Wire:
     async def slash(self, user, command, **options):
         return await self.handled(self.discord.slash(user, SERVER, CHANNEL, command, **options))
 
+    async def suggest(self, user, command, focused, **options):
+        """The values on offer, by label."""
+        interaction = await self.discord.suggest(user, SERVER, CHANNEL, command, focused, **options)
+        await interaction.answered
+        return interaction.suggestions
+
     async def click(self, user, message, label):
+        """Takes a label or an id. For a click that the message's next edit overtakes, pass its `snapshot()`."""
         return await self.handled(self.discord.click(user, SERVER, message, message.buttons.get(label, label)))
+
+    async def pick(self, user, message, *places):
+        return await self.handled(self.discord.click(user, SERVER, message, message.select["custom_id"], places))
+
+    async def submit(self, opened, *texts):
+        return await self.handled(self.discord.submit(opened, *texts))
+
+    async def add_channel(self, name, kind=ChannelType.text, rights=INVITED):
+        """A thread's parent is CHANNEL."""
+        channel = Channel(self.discord.new_id(), SERVER, name, kind, rights, CHANNEL)
+        self.discord.places.channels[channel.id] = channel
+        await self.discord.announce(SERVER)
+        return channel
+
+    async def add_role(self, name):
+        role = Role(self.discord.new_id(), SERVER, name)
+        self.discord.places.roles[role.id] = role
+        await self.discord.announce(SERVER)
+        return role
 
     async def deal(self):
         return (await self.slash(ADA, "blackjack", bet="100")).message

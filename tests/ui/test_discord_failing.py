@@ -43,9 +43,9 @@ async def test_an_answer_acknowledged_twice_is_edited_instead(wire, stack):
 async def test_a_stale_click_redraws_and_does_not_act(wire, stack):
     stack(LONG_HAND)
     table = await wire.deal()
-    hit = table.buttons["Hit"]
+    seen = table.snapshot()
     for _ in range(2):
-        click = await wire.click(ADA, table, hit)
+        click = await wire.click(ADA, seen, "Hit")
     assert (click.answer_type, "6 · bet 100" in table.text) == (7, True)
 
 
@@ -190,9 +190,9 @@ async def test_a_click_on_the_last_message_counts_after_a_friend_moved_the_table
     await wire.slash(BO, "table")
     old = (await wire.slash(ADA, "table")).message
     await clock.advance(50)
-    deal_me_in = old.buttons["Deal me in"]
+    seen = old.snapshot()
     for user in (ADA, BO, BO):
-        await wire.click(user, old, deal_me_in)
+        await wire.click(user, seen, "Deal me in")
     [live] = [message for message in wire.discord.messages.values() if message.buttons]
     assert (live.text.count("12 · bet 10"), "20 beats 17" in old.text) == (2, True)
     assert await wire.wallet(BO) == (1000, 10)
@@ -246,9 +246,8 @@ async def test_nothing_is_sent_after_a_stop(wire, stack, clock):
 
 
 async def test_confirm_works_once_and_only_for_who_asked(wire):
-    preview = (await wire.slash(MODERATOR_ID, "mod reset-all")).message
-    confirm = preview.buttons["Confirm"]
-    answers = [(await wire.click(user, preview, confirm)).message.text for user in (ADA, MODERATOR_ID, MODERATOR_ID)]
+    preview = (await wire.slash(MODERATOR_ID, "mod reset-all")).message.snapshot()
+    answers = [(await wire.click(user, preview, "Confirm")).message.text for user in (ADA, MODERATOR_ID, MODERATOR_ID)]
     assert [("Only the person" in a, "New season" in a, "used up" in a).index(True) for a in answers] == [
         0,
         1,
