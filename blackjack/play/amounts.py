@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from decimal import Decimal
+from fractions import Fraction
 
 from blackjack.engine.rules import CREDIT
 from blackjack.play.refusals import Refusal, Why
@@ -12,17 +12,27 @@ MAX_GRANT = 10**12 * CREDIT
 
 _MULTIPLIERS = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
 _NUMBER = re.compile(
-    r"""(?P<whole> [0-9]{1,16} | [1-9][0-9]{0,2} (?P<group>[ ,.'’_]) (?:[0-9]{2,3}(?P=group)){0,4} [0-9]{3} | )
+    r"""(?P<whole>
+            [0-9]{0,17}
+          | [1-9][0-9]{0,2} (?P<group>[ ,.'’_]) (?:[0-9]{3}(?P=group)){0,4} [0-9]{3}
+          | [1-9][0-9]? (?P<lakh_group>,) (?:[0-9]{2},){1,6} [0-9]{3}  # As in India: 12,34,567
+        )
         (?: (?P<point>[.,]) (?P<fraction>[0-9]{1,20}) )?""",
     re.VERBOSE,
 )
 _THREE_DIGITS_AFTER_MARK = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}")
 _TYPED = re.compile(r"(?P<sign>[-+−]?) ?\$?(?P<number>.*?) ?(?P<suffix>[kmb]?)(?: ?(?:credits?|chips))?")
+_WIDE_TO_ASCII = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 
 
 def tidy(text: str) -> str:
-    """Folds letter case, wide digits and every kind of space."""
+    """For comparing words. It turns 10² into 102, so numbers go through `tidy_number`."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def tidy_number(text: str) -> str:
+    """Folds letter case, wide characters and every kind of space, and nothing that only looks like a digit."""
+    return " ".join(text.translate(_WIDE_TO_ASCII).casefold().split())
 
 
 def ambiguous_mark(text: str) -> str | None:
@@ -36,41 +46,53 @@ def decimal_mark(text: str) -> str | None:
     match = _NUMBER.fullmatch(text)
     if not match or ambiguous_mark(text):
         return None
-    return match["point"] or {".": ",", ",": "."}.get(match["group"])
+    return match["point"] or {".": ",", ",": "."}.get(match["group"] or match["lakh_group"])
 
 
-def read_number(text: str, point: str = ".") -> Decimal | None:
+def read_number(text: str, point: str = ".") -> Fraction | None:
     """`point` settles the one spelling that could mean two things."""
     if mark := ambiguous_mark(text):
-        return Decimal(text.replace(mark, "." if mark == point else ""))
+        return Fraction(text.replace(mark, "." if mark == point else ""))
     match = _NUMBER.fullmatch(text)
-    if not text or not match or (match["point"] and match["point"] == match["group"]):
+    if not text or not match:
         return None
-    return Decimal(f"0{re.sub('[^0-9]', '', match['whole'])}.{match['fraction'] or 0}")
+    if match["point"] and match["point"] in match["whole"]:
+        return None
+    digits, decimals = re.sub("[^0-9]", "", match["whole"]), match["fraction"] or ""
+    return Fraction(int(digits + decimals), 10 ** len(decimals))
 
 
-def hundredths(number: Decimal) -> int | None:
+def hundredths(number: Fraction) -> int | None:
     exact = number * CREDIT
-    return int(exact) if exact == int(exact) else None
+    return exact.numerator if exact.denominator == 1 else None
 
 
 def read_amount(text: str, balance: int) -> int | None:
     """An amount in hundredths, perhaps negative, or None. `half`, `all` and `max` are shares of the balance."""
-    match = _TYPED.fullmatch(tidy(text))
+    match = _TYPED.fullmatch(tidy_number(text))
     if match is None:
         return None
     sign, spelt, suffix = -1 if match["sign"] in ("-", "−") else 1, match["number"], match["suffix"]
     if is_share(spelt + suffix):
         return sign * (balance // 2 if spelt == "half" else balance)
-    # Typed alone, 1.000 is one or a thousand; before a suffix, so is 1,000.
-    if ambiguous_mark(spelt) == ("," if suffix else "."):
-        return None
-    number = read_number(spelt)
+    number = None if _may_mean_thousands(spelt, suffix) else read_number(spelt)
     return None if number is None else hundredths(sign * number * _MULTIPLIERS[suffix])
 
 
+def _may_mean_thousands(spelt: str, suffix: str) -> bool:
+    """Whether a mark that would be read as the start of the decimals could as well group thousands."""
+    if suffix:
+        # 1.250k is plainly 1,250, but 1,250k is that or a thousand times as much.
+        return bool(re.search(r",[0-9]{3,}$", spelt))
+    if mark := ambiguous_mark(spelt):
+        return mark == "."
+    # No amount has three decimals, so 1,0000 and 1000,000 are slips.
+    match = _NUMBER.fullmatch(spelt)
+    return match is not None and len(match["fraction"] or "") > 2
+
+
 def is_share(text: str) -> bool:
-    return tidy(text) in ("half", "all", "all in", "all-in", "max")
+    return tidy_number(text) in ("half", "all", "all in", "all-in", "max")
 
 
 def read_bet(text: str | None, usual: int, balance: int, lowest: int, highest: int) -> int:
@@ -78,6 +100,8 @@ def read_bet(text: str | None, usual: int, balance: int, lowest: int, highest: i
     bet = usual if text is None else read_amount(text, balance)
     if bet is not None and (text is None or is_share(text)):
         return max(lowest, min(bet, highest, balance) // CREDIT * CREDIT)
-    if bet is None or bet % CREDIT or not lowest <= bet <= highest:
+    if bet is None or bet % CREDIT:
         raise Refusal(Why.BAD_BET, lowest=lowest, highest=highest)
+    if not lowest <= bet <= highest:
+        raise Refusal(Why.BET_OUT_OF_RANGE, lowest=lowest, highest=highest)
     return bet

@@ -7,6 +7,7 @@ from typing import Any
 class Why(StrEnum):
     # Amounts
     BAD_BET = auto()
+    BET_OUT_OF_RANGE = auto()
     BAD_AMOUNT = auto()
     SHORT = auto()
     SHORT_OF_CHIPS = auto()

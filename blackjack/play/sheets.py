@@ -1,38 +1,41 @@
-"""Balances as CSV: written so that a spreadsheet does no harm, and read as spreadsheets and other bots save."""
+"""Balances as CSV: written so that a spreadsheet does no harm, and read as spreadsheets and other bots save.
+
+Every file that `write` makes, `read` takes back. A file with any doubtful row is refused whole.
+"""
 
 import csv
 import io
+import math
 import re
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Sequence
 from itertools import islice
 
 from msgspec import Struct
 
+from blackjack.decoding import decode
 from blackjack.engine.rules import CREDIT
 from blackjack.play import amounts
 from blackjack.play.names import clean_name
 from blackjack.play.refusals import Refusal, Why
+from blackjack.play.sheet_layout import Row, find_table
+from storage.book import MAX_BALANCE
 
 MAX_IMPORT_ROWS = 100_000
 MAX_IMPORT_BYTES = 10_000_000
-_HEADER_WITHIN_ROWS = 50
+MAX_LEFT_COLUMNS = 12
 
-# Best first. Two columns from the same group leave the choice open.
-_ID_TITLES = (
-    ("userid", "discordid", "discorduserid", "memberid", "playerid"),
-    ("id", "uid", "accountid"),
-    ("user", "member", "player"),
-)
-_BALANCE_TITLES = (
-    ("balance", "bal"),
-    ("total", "networth"),
-    ("credits", "money", "cash", "coins", "chips", "wallet", "bank", "points", "amount"),
-)
-_NAME_TITLES = (("name", "displayname", "username", "nickname"),)
-
-_ID = re.compile(r"""(?P<guard>'|="|<@!?)?(?P<digits>[0-9]{15,19})[">]?""")
-_SCIENTIFIC = re.compile(r"[0-9]([.,][0-9]+)?e\+?[0-9]+|[0-9]{16,}[.,]0+|[0-9]{1,3}([,. ][0-9]{3}){5,}", re.I)
+_ID = re.compile(r"""(?:'|="|<@!?)?(?P<digits>[0-9]{15,19})[">]?""")
+_REFORMATTED = re.compile(r"[0-9]([.,][0-9]+)?e\+?[0-9]+|[0-9]{16,}[.,]0+|[0-9]{1,3}([,. ][0-9]{3}){5,}", re.I)
 _SPREADSHEET_DIGITS = 15
+_FLOAT_DIGITS = 17
+"""What is left of an id that another bot kept as a JavaScript number."""
+_CURRENCY = re.compile(r"^'?[$€£¥₹]? ?| ?[$€£¥₹]$")
+
+# A formula can begin a name, or any cell that a spreadsheet set to another separator would cut from it. A name's
+# own apostrophes count as part of the lead-in, so that taking one guard off always gives the name back.
+_BEFORE_FORMULA = r"""(?=[\s"']*[=+\-@＝＋－＠])"""  # noqa: RUF001
+_NEEDS_GUARD = re.compile(f"(^|[;,]){_BEFORE_FORMULA}")
+_HAS_GUARD = re.compile(f"(^|[;,])'{_BEFORE_FORMULA}")
 
 
 class Balance(Struct, frozen=True, gc=False):
@@ -49,6 +52,7 @@ class Sheet(Struct, frozen=True):
     balance_column: str
     name_column: str | None
     left_columns: list[str]
+    """Up to MAX_LEFT_COLUMNS titles, and then "…" if there are more."""
 
 
 async def write(chunks: AsyncIterator[list[tuple[int, str, int]]]) -> AsyncIterator[bytes]:
@@ -58,7 +62,7 @@ async def write(chunks: AsyncIterator[list[tuple[int, str, int]]]) -> AsyncItera
     async for balances in chunks:
         text = io.StringIO()
         csv.writer(text).writerows(
-            (f"'{user_id}", _as_text(name), f"{credits // CREDIT}.{credits % CREDIT:02}")
+            (f"'{user_id}", _NEEDS_GUARD.sub(r"\1'", name), f"{credits // CREDIT}.{credits % CREDIT:02}")
             for user_id, name, credits in balances
         )
         chunk = text.getvalue().encode()
@@ -70,94 +74,79 @@ async def write(chunks: AsyncIterator[list[tuple[int, str, int]]]) -> AsyncItera
     yield bytes(file)
 
 
-def _as_text(name: str) -> str:
-    """Guards the start of the cell, and of any cell that a spreadsheet set to semicolons would cut from it."""
-    return re.sub(r"""(^|[;,])(?=[\s"]*[=+\-@＝＋－＠])""", r"\1'", name)  # noqa: RUF001
-
-
 def read(data: bytes) -> Sheet:
-    """Every row, or a Refusal that names the first row at fault."""
+    """Every row, or a Refusal that names a row at fault."""
     if len(data) > MAX_IMPORT_BYTES:
         raise too_large()
-    # Only digits matter, so a name in another encoding is no reason to refuse the file.
-    text = data.decode("utf-8-sig", errors="replace")
-    if "\0" in text:
+    text = decode(data)
+    if text is None:
         raise Refusal(Why.FILE_UNREADABLE)
-    try:
-        rows = list(islice(_rows(text), MAX_IMPORT_ROWS + 1))
-    except csv.Error:
-        raise Refusal(Why.FILE_OPEN_QUOTE, row=0) from None
+    header, below = find_table(text)
+    rows = list(islice(below, MAX_IMPORT_ROWS + 1))
     if len(rows) > MAX_IMPORT_ROWS:
         raise too_large()
     if not rows:
         raise Refusal(Why.FILE_EMPTY)
-    marks = {amounts.decimal_mark(balance) for _, _, balance, _ in rows} - {None}
-    point = marks.pop() if len(marks) == 1 else None
-    seen: dict[int, int] = {}
-    balances = []
-    for row, id_cell, balance, name in rows:
-        user_id = _read_id(row, id_cell)
-        if seen.setdefault(user_id, row) != row:
-            raise Refusal(Why.FILE_REPEATED_ID, row=row, first=seen[user_id])
-        balances.append(Balance(user_id, _read_balance(row, balance, point), clean_name(name.removeprefix("'"))))
-    return Sheet(balances, "", "", None, [])
+    left = header.left_titles()
+    return Sheet(
+        _read_rows(rows),
+        id_column=header.title(header.id),
+        balance_column=header.title(header.balance),
+        name_column=None if header.name is None else header.title(header.name),
+        left_columns=left if len(left) <= MAX_LEFT_COLUMNS else [*left[:MAX_LEFT_COLUMNS], "…"],
+    )
 
 
 def too_large() -> Refusal:
     return Refusal(Why.FILE_TOO_LARGE, rows=MAX_IMPORT_ROWS, megabytes=MAX_IMPORT_BYTES // 10**6)
 
 
-def _rows(text: str) -> Iterator[tuple[int, str, str, str]]:
-    """The number, id, balance and name of each row below the header that is not empty."""
-    for delimiter in ",;\t|":
-        rows = enumerate(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True), 1)
-        for _, header in islice(rows, _HEADER_WITHIN_ROWS):
-            titles = [re.sub(r"\(.*\)|[^a-z]", "", cell.casefold()) for cell in header]
-            ids, balances = _columns(titles, _ID_TITLES), _columns(titles, _BALANCE_TITLES)
-            if not ids or not balances:
-                continue
-            for found in (ids, balances):
-                if len(found) > 1:
-                    raise Refusal(
-                        Why.FILE_TWO_COLUMNS, one=clean_name(header[found[0]]), other=clean_name(header[found[1]])
-                    )
-            names = _columns(titles, _NAME_TITLES)
-            width = max(index for index, cell in enumerate(header, 1) if cell.strip())
-            for number, row in rows:
-                cells = [cell.strip() for cell in row] + [""] * width
-                if any(cells[width:]):
-                    raise Refusal(Why.FILE_EXTRA_CELLS, row=number)
-                if any(cells) and row != header:
-                    balance = re.sub(r"^['$€£] ?| ?[$€£]$", "", amounts.tidy(cells[balances[0]]))
-                    yield number, cells[ids[0]], balance, cells[names[0]] if names else ""
-            return
-    raise Refusal(Why.FILE_NO_HEADER)
+def _read_rows(rows: Sequence[Row]) -> list[Balance]:
+    numbers = [_CURRENCY.sub("", amounts.tidy_number(row.balance)) for row in rows]
+    marks = {amounts.decimal_mark(number) for number in numbers} - {None}
+    point = marks.pop() if len(marks) == 1 else None
+    rounded = _first_rounded(rows)
+    seen: dict[int, int] = {}
+    balances = []
+    for row, number in zip(rows, numbers, strict=True):
+        if row is rounded or _REFORMATTED.fullmatch(row.id):
+            raise Refusal(Why.FILE_ROUNDED_ID, row=row.number, value=clean_name(row.id))
+        user_id = _read_id(row)
+        if seen.setdefault(user_id, row.number) != row.number:
+            raise Refusal(Why.FILE_REPEATED_ID, row=row.number, first=seen[user_id])
+        name = clean_name(_HAS_GUARD.sub(r"\1", row.name))
+        balances.append(Balance(user_id, _read_balance(row, number, point), name))
+    return balances
 
 
-def _columns(titles: list[str], groups: tuple[tuple[str, ...], ...]) -> list[int]:
-    for group in groups:
-        if found := [index for index, title in enumerate(titles) if title in group]:
-            return found
-    return []
+def _first_rounded(rows: Sequence[Row]) -> Row | None:
+    """Real ids end in zeros too, so it takes the whole column to tell that digits were lost."""
+    for kept in (_SPREADSHEET_DIGITS, _FLOAT_DIGITS):
+        at_risk = [row for row in rows if len(row.id) > kept and row.id.isdecimal()]
+        zeroed = [row for row in at_risk if not row.id[kept:].strip("0")]
+        # An id's lowest bits are often 0, so each of its last digits is 0 up to one time in five, not in ten.
+        by_chance = sum(0.2 ** (len(row.id) - kept) for row in at_risk)
+        # Four standard deviations and one id more: a column of real ids all but never gets there.
+        beyond_chance = len(zeroed) > by_chance + 4 * math.sqrt(by_chance) + 1
+        all_as_a_spreadsheet_leaves_them = kept == _SPREADSHEET_DIGITS and len(zeroed) == len(at_risk)
+        if zeroed and (beyond_chance or all_as_a_spreadsheet_leaves_them):
+            return zeroed[0]
+    return None
 
 
-def _read_id(row: int, cell: str) -> int:
-    match = _ID.fullmatch(cell)
-    lost = match["digits"][_SPREADSHEET_DIGITS:] if match and not match["guard"] else ""
-    if _SCIENTIFIC.fullmatch(cell) or (len(lost) >= 2 and not int(lost)):
-        raise Refusal(Why.FILE_ROUNDED_ID, row=row, value=clean_name(cell))
+def _read_id(row: Row) -> int:
+    match = _ID.fullmatch(row.id)
     if not match or not 0 < int(match["digits"]) < 2**63:
-        raise Refusal(Why.FILE_BAD_ID, row=row, value=clean_name(cell))
+        raise Refusal(Why.FILE_BAD_ID, row=row.number, value=clean_name(row.id))
     return int(match["digits"])
 
 
-def _read_balance(row: int, cell: str, point: str | None) -> int:
+def _read_balance(row: Row, spelt: str, point: str | None) -> int:
     """`point` is the decimal mark that the column's other cells prove, if they agree on one."""
-    mark = amounts.ambiguous_mark(cell)
-    if mark == "." and point is None:
-        raise Refusal(Why.FILE_AMBIGUOUS_BALANCE, row=row, value=cell)
-    number = amounts.read_number(cell, point or ".")
+    if amounts.ambiguous_mark(spelt) == "." and point is None:
+        raise Refusal(Why.FILE_AMBIGUOUS_BALANCE, row=row.number, value=spelt)
+    number = amounts.read_number(spelt, point or ".")
     amount = None if number is None else amounts.hundredths(number)
-    if amount is None or amount > amounts.MAX_GRANT:
-        raise Refusal(Why.FILE_BAD_BALANCE, row=row, value=clean_name(cell), highest=amounts.MAX_GRANT)
+    if amount is None or amount > MAX_BALANCE:
+        raise Refusal(Why.FILE_BAD_BALANCE, row=row.number, value=clean_name(row.balance), highest=MAX_BALANCE)
     return amount
