@@ -17,7 +17,16 @@ from msgspec import inspect
 
 from blackjack.engine.rules import CREDIT
 
-_MARKUP = re.compile(r"([\\*_~|`<>#\[\]()]|:(?=\S)|(?<=discord)\.|^[-+]|(?<=\d)\.(?= ))")
+_MARKUP = re.compile(r"([\\*_~|`<>#\[\]()]|:(?=\S)|^[-+]|(?<=\d)\.(?= ))")
+_LINK_JOINTS = re.compile(
+    r"""  @
+        | (?! (?<=\d) \. \d ) [.\u2024\u3002\ufe52\uff0e\uff61] (?=\S)  # Any kind of dot, except a decimal point.
+        | [:\uff1a] (?=[/\\\uff0f])                                     # The end of a scheme.
+        | % (?=[0-9A-Fa-f]{2})                                          # Either of those, percent-encoded.
+    """,
+    re.VERBOSE,
+)
+"""Discord finds invites and mentions in spite of a backslash, so these are followed by a zero-width space."""
 
 
 @lru_cache(maxsize=4096)
@@ -29,7 +38,7 @@ def amount(hundredths: int) -> str:
 
 @lru_cache(maxsize=4096)
 def literal(text: str) -> str:
-    shown = _MARKUP.sub(r"\\\1", text).replace("@", "@\u200b")
+    shown = _MARKUP.sub(r"\\\1", _LINK_JOINTS.sub("\\g<0>\u200b", text))
     if any(unicodedata.bidirectional(character) in ("R", "AL", "AN") for character in text):
         # Isolated, so that right-to-left text cannot reorder the row around it.
         return f"\u200e\u2068{shown}\u2069"

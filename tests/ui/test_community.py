@@ -9,9 +9,9 @@ from blackjack.ui.words import literal
     ("name", "shown"),
     [
         ("**b** _i_ `c`", r"\*\*b\*\* \_i\_ \`c\`"),
-        ("[x](https://a.b)", r"\[x\]\(https\://a.b\)"),
+        ("[x](https://a.b)", "\\[x\\]\\(https\\:\u200b//a.\u200bb\\)"),
         ("@everyone <@1>", "@\u200beveryone \\<@\u200b1\\>"),
-        ("discord.gg/x", r"discord\.gg/x"),
+        ("discord.gg/x", "discord.\u200bgg/x"),
         ("مرحب", "\u200e\u2068مرحب\u2069"),
         ("{balance}", "{balance}"),
     ],
