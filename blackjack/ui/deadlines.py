@@ -3,21 +3,22 @@
 One timer serves them all, since a timer set and cancelled for each click costs more than its move does.
 """
 
-import asyncio
-import time
 from collections.abc import Callable
+
+from blackjack.play.clock import Clock, Timer
 
 _SWEEP_SECONDS = 0.1
 
 
 class Deadlines:
-    def __init__(self) -> None:
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
         self._waiting: dict[int, tuple[float, Callable[[], None]]] = {}
-        self._timer: asyncio.TimerHandle | None = None
+        self._timer: Timer | None = None
 
     def watch(self, key: int, seconds: float, callback: Callable[[], None]) -> None:
-        self._waiting[key] = time.monotonic() + seconds, callback
-        self._timer = self._timer or asyncio.get_running_loop().call_later(seconds, self._sweep)
+        self._waiting[key] = self._clock.monotonic() + seconds, callback
+        self._timer = self._timer or self._clock.later(seconds, self._sweep)
 
     def forget(self, key: int) -> None:
         self._waiting.pop(key, None)
@@ -26,7 +27,7 @@ class Deadlines:
             self._timer = None
 
     def _sweep(self) -> None:
-        now = time.monotonic()
+        now = self._clock.monotonic()
         for key in [key for key, (at, _) in self._waiting.items() if at <= now]:
             self._waiting.pop(key)[1]()
-        self._timer = asyncio.get_running_loop().call_later(_SWEEP_SECONDS, self._sweep) if self._waiting else None
+        self._timer = self._clock.later(_SWEEP_SECONDS, self._sweep) if self._waiting else None

@@ -1,6 +1,7 @@
 """Tells when the process has fallen behind, from how late interactions are when their turn comes.
 
-Lateness is measured against the promptest recent interaction, so a wrong clock does not look like load.
+Lateness is measured against the promptest recent interaction, so the bot's clock need not agree with Discord's. It
+must be monotonic, as a step forward would look like a backlog.
 """
 
 import asyncio

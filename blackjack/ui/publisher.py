@@ -176,11 +176,11 @@ class Publisher:
         self._room.moved(table, channel_id, message_id)
 
     def _use_token(self, interaction: discord.Interaction, edit: Edit) -> None:
-        self._token, self._edit, self._token_until = interaction, edit, self._clock.now() + TOKEN_SECONDS
+        self._token, self._edit, self._token_until = interaction, edit, self._clock.monotonic() + TOKEN_SECONDS
         self._asker = None
 
     def _live_edit(self) -> Edit | None:
-        return self._edit if self._clock.now() < self._token_until else None
+        return self._edit if self._clock.monotonic() < self._token_until else None
 
     def _channel_edit(self) -> Edit | None:
         permissions = self._token.app_permissions if self._token else None
@@ -199,7 +199,7 @@ class Publisher:
             return
         if self._clock.stopped or table.audience is not self or len(self._edits_in_flight) >= _MAX_EDITS_IN_FLIGHT:
             return
-        wait = max(self._in_flight.values(), default=0) + _PATIENCE_SECONDS - self._clock.now()
+        wait = max(self._in_flight.values(), default=0) + _PATIENCE_SECONDS - self._clock.monotonic()
         if self._in_flight and wait > 0:
             self._pump_in(wait)
         elif self._timer and self._failures:
@@ -286,7 +286,7 @@ class Publisher:
         ticket = self._sent = self._sent + 1
         if not self._in_flight or token_edit or by_channel:
             self._in_doubt = False
-        self._in_flight[ticket] = self._clock.now()
+        self._in_flight[ticket] = self._clock.monotonic()
 
         async def send() -> bool:
             try:

@@ -139,7 +139,7 @@ class Router:
     async def _serve(self, interaction: discord.Interaction, handle: Callable[[Ask], Awaitable[None]]) -> None:
         services, started = self._services, time.perf_counter()
         load = services.load
-        load.note(created_at(interaction.id), services.clock.now())
+        load.note(created_at(interaction.id), services.clock.monotonic())
         if load.lateness > _DEADLINE_SECONDS:
             # The player has already been told that it failed, so it must not happen after all.
             return

@@ -32,7 +32,7 @@ class Services:
         self.clock = casino.house.clock
         self.faces = CardFaces()
         self.load = Load()
-        self.deadlines = Deadlines()
+        self.deadlines = Deadlines(self.clock)
         self.previews = Previews(self.clock)
         self.closed_channels: set[int] = set()
         """Channels that refused a post, and are not tried again until a moderator names them again."""
@@ -57,7 +57,7 @@ class Services:
 
     def paced(self, start: Callable[[], object]) -> None:
         """Call back when it is this request's turn to use the bot's token."""
-        now = self.clock.now()
+        now = self.clock.monotonic()
         slot = max(self._next_slot, now)
         self._next_slot = slot + self._slot_seconds
         self.clock.later(slot - now, start)

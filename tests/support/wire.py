@@ -85,7 +85,7 @@ class Wire:
 async def open_wire(url, clock, monkeypatch, standin=None):
     """A `standin` that is already running keeps its messages from one start of the bot to the next."""
     async with AsyncExitStack() as stack:
-        standin = standin or await stack.enter_async_context(StandIn(rate_limits=False, now=clock.now))
+        standin = standin or await stack.enter_async_context(StandIn(rate_limits=False, now=clock.monotonic))
         point_discord_at(standin.url, monkeypatch.setattr)
         bot = await stack.enter_async_context(open_bot(Config(Path(), storage=StorageConfig(url, 0)), clock))
         bot.casino.house.coach.learn(run_job(jobs.analyse, Rules()))

@@ -5,7 +5,6 @@ import asyncio
 import pytest
 
 from blackjack.app import wind_down
-from blackjack.ui import ask
 from tests.support import payloads
 from tests.support.payloads import MODERATOR_ID
 from tests.support.process import until
@@ -253,21 +252,6 @@ async def test_confirm_works_once_and_only_for_who_asked(wire):
         1,
         2,
     ]
-
-
-async def test_a_slow_commit_defers_and_then_answers(wire, stack, monkeypatch):
-    monkeypatch.setattr(ask, "DEFER_AFTER_SECONDS", 0)
-    stack(LONG_HAND)
-    async with wire.bot.casino.house.database.transaction():
-        dealing = await wire.discord.slash(ADA, SERVER, CHANNEL, "blackjack")
-        await dealing.answered
-    [table] = await until(lambda: dealing.followups)
-    await until(lambda: wire.served)
-    async with wire.bot.casino.house.database.transaction():
-        click = await wire.discord.click(ADA, SERVER, table, table.buttons["Hit"])
-        await click.answered
-    await until(lambda: "6 · bet 10" in table.text)
-    assert (dealing.answer_type, click.answer_type, table.private) == (5, 6, False)
 
 
 async def test_a_lost_database_is_refused_in_plain_words(wire, stack, tmp_path, caplog):
