@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from fractions import Fraction
 
 from blackjack.engine.rules import CREDIT
 from blackjack.play.refusals import Refusal, Why
@@ -20,6 +19,7 @@ _NUMBER = re.compile(
         (?: (?P<point>[.,]) (?P<fraction>[0-9]{1,20}) )?""",
     re.VERBOSE,
 )
+_NOT_A_DIGIT = re.compile(r"[^0-9]")
 _THREE_DIGITS_AFTER_MARK = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}")
 _TYPED = re.compile(r"(?P<sign>[-+−]?) ?\$?(?P<number>.*?) ?(?P<suffix>[kmb]?)(?: ?(?:credits?|chips))?")
 _WIDE_TO_ASCII = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
@@ -49,22 +49,18 @@ def decimal_mark(text: str) -> str | None:
     return match["point"] or {".": ",", ",": "."}.get(match["group"] or match["lakh_group"])
 
 
-def read_number(text: str, point: str = ".") -> Fraction | None:
-    """`point` settles the one spelling that could mean two things."""
+def read_hundredths(text: str, point: str = ".", multiplier: int = 1) -> int | None:
+    """None unless it is a number, and no finer than a hundredth. `point` settles what `ambiguous_mark` finds."""
     if mark := ambiguous_mark(text):
-        return Fraction(text.replace(mark, "." if mark == point else ""))
-    match = _NUMBER.fullmatch(text)
-    if not text or not match:
-        return None
-    if match["point"] and match["point"] in match["whole"]:
-        return None
-    digits, decimals = re.sub("[^0-9]", "", match["whole"]), match["fraction"] or ""
-    return Fraction(int(digits + decimals), 10 ** len(decimals))
-
-
-def hundredths(number: Fraction) -> int | None:
-    exact = number * CREDIT
-    return exact.numerator if exact.denominator == 1 else None
+        whole, _, decimals = text.partition(mark) if mark == point else (text, "", "")
+    else:
+        match = _NUMBER.fullmatch(text)
+        if not text or not match or (match["point"] and match["point"] in match["whole"]):
+            return None
+        whole, decimals = match["whole"], match["fraction"] or ""
+    digits = int(_NOT_A_DIGIT.sub("", whole) + decimals)
+    hundredths, finer = divmod(digits * multiplier * CREDIT, int(10 ** len(decimals)))
+    return None if finer else hundredths
 
 
 def read_amount(text: str, balance: int) -> int | None:
@@ -75,8 +71,9 @@ def read_amount(text: str, balance: int) -> int | None:
     sign, spelt, suffix = -1 if match["sign"] in ("-", "−") else 1, match["number"], match["suffix"]
     if is_share(spelt + suffix):
         return sign * (balance // 2 if spelt == "half" else balance)
-    number = None if _may_mean_thousands(spelt, suffix) else read_number(spelt)
-    return None if number is None else hundredths(sign * number * _MULTIPLIERS[suffix])
+    if _may_mean_thousands(spelt, suffix):
+        return None
+    return read_hundredths(spelt, multiplier=sign * _MULTIPLIERS[suffix])
 
 
 def _may_mean_thousands(spelt: str, suffix: str) -> bool:

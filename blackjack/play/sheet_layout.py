@@ -135,7 +135,7 @@ def _rows(header: Header, records: _Records, separator: str) -> Iterator[Row]:
     width = max(place for place, title in enumerate(header.cells, 1) if title.strip())
     longest = len(header.cells)
     for number, cells in records:
-        if not clean_text("".join(cells)) or _repeats(header, cells):
+        if not cells or not clean_text("".join(cells)) or _repeats(header, cells):
             continue
         if len(cells) < width and any(_swallows_cells(cell, separator) for cell in cells):
             raise Refusal(Why.FILE_OPEN_QUOTE, row=number)

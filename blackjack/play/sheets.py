@@ -145,8 +145,7 @@ def _read_balance(row: Row, spelt: str, point: str | None) -> int:
     """`point` is the decimal mark that the column's other cells prove, if they agree on one."""
     if amounts.ambiguous_mark(spelt) == "." and point is None:
         raise Refusal(Why.FILE_AMBIGUOUS_BALANCE, row=row.number, value=spelt)
-    number = amounts.read_number(spelt, point or ".")
-    amount = None if number is None else amounts.hundredths(number)
+    amount = amounts.read_hundredths(spelt, point or ".")
     if amount is None or amount > MAX_BALANCE:
         raise Refusal(Why.FILE_BAD_BALANCE, row=row.number, value=clean_name(row.balance), highest=MAX_BALANCE)
     return amount
