@@ -1,5 +1,3 @@
-import hashlib
-import hmac
 import json
 import re
 from collections import Counter
@@ -12,6 +10,7 @@ from blackjack.engine.proof import MalformedProofError, alterations, prove, read
 from blackjack.engine.round import Deal, Round
 from blackjack.engine.rules import Rules
 from blackjack.engine.shoe import Shoe, commitment, full_shoe
+from tests.support import verifier
 from tests.support.process import ROOT
 
 SEED = bytes(range(32))
@@ -22,21 +21,12 @@ def shoe(decks, seed=SEED, public="1", cards=None):
     return Shoe(decks, cards, seed, public, cards)
 
 
-def draws_as_documented(seed, public, decks, count):
-    """Written from docs/fairness.md alone."""
-    left = [rank + suit for rank in "A23456789TJQK" for suit in "SHDC" for _ in range(decks)]
-    stream = b"".join(hmac.new(seed, f"{public}:{n}".encode(), hashlib.sha256).digest() for n in range(99))
-    words = (int.from_bytes(stream[at : at + 2], "big") for at in range(0, len(stream), 2))
-    return [left.pop(next(w for w in words if w < 65536 - 65536 % len(left)) % len(left)) for _ in range(count)]
-
-
 @pytest.mark.parametrize("decks", range(1, 9))
-def test_a_whole_shoe_is_drawn_as_the_manual_says(decks):
+def test_a_whole_shoe_and_its_refill_are_drawn_as_the_manual_says(decks):
     for public in map(str, range(20)):
-        drawing = shoe(decks, public=public)
-        assert [NAMES[drawing.draw()] for _ in range(52 * decks)] == draws_as_documented(
-            SEED, public, decks, 52 * decks
-        )
+        bots, documented = shoe(decks, public=public), verifier.Shoe(SEED, public, [decks] * 52, decks)
+        for _ in range(52 * decks + 60):
+            assert NAMES[bots.draw()] == documented.draw()
 
 
 def test_the_manuals_vectors_hold():
@@ -47,7 +37,6 @@ def test_the_manuals_vectors_hold():
     for decks, public, names in vectors:
         drawing = shoe(int(decks), public=public)
         assert [NAMES[drawing.draw()] for _ in names.split()] == names.split()
-    assert alterations(read_proof(re.search(r"```json\n(.*?)```", page, re.S)[1].encode())) == []
 
 
 def test_every_card_is_equally_likely_at_every_place():

@@ -1,4 +1,4 @@
-"""A verifier of proofs that follows docs/fairness.md, section by section. It shares no code with the bot."""
+"""A verifier of proofs that follows docs/fairness.md. It shares no code with the bot."""
 
 import hashlib
 import hmac
@@ -206,7 +206,9 @@ def verify(proof):
     """The finished round of a proof that holds. Raises FalseProofError for any other."""
     rules = proof["rules"]
     require(proof["algorithm"] == 1, "unknown algorithm")
-    require(hashlib.sha256(bytes.fromhex(proof["seed"])).hexdigest() == proof["commitment"], "wrong seed")
+    require(hashlib.sha256(bytes.fromhex(proof["seed"])).hexdigest() == proof["commitment"].lower(), "wrong seed")
+    require(1 <= len(proof["seats"]) <= 7, "wrong number of seats")
+    require(all(seat["bet"] > 0 and seat["bet"] % 100 == 0 for seat in proof["seats"]), "wrong bet")
     fewest = rules["decks"] if rules["shuffle_every_round"] else 0
     require(all(fewest <= count <= rules["decks"] for count in proof["shoe"]), "wrong shoe")
     played = Replay(proof)
