@@ -1,11 +1,11 @@
-"""What differs between SQLite and PostgreSQL: how to connect, begin, and keep a second process out."""
+"""What differs between SQLite and PostgreSQL: how to connect, commit, keep a second process out, and tell a restore."""
 
 from abc import ABC, abstractmethod
 from pathlib import Path
 
 from msgspec import Struct
 from sqlalchemy import Connection
-from sqlalchemy.ext.asyncio import AsyncEngine
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 
 class Shards(Struct, frozen=True):
@@ -30,6 +30,8 @@ class Backend(ABC):
     location: str
     """Where the database is, fit for a log."""
     path: Path | None = None
+    patience_seconds: float | None = None
+    """How long an ordinary read, write or commit may take, where a database can stop answering."""
     writer: AsyncEngine
     reader: AsyncEngine
 
@@ -53,8 +55,27 @@ class Backend(ABC):
     def explain(self, error: BaseException) -> str | None:
         """The fix for an error that makes the database unavailable, or None if one statement is at fault."""
 
+    @abstractmethod
+    def went_back(self, connection: Connection) -> bool:
+        """Whether this data may be an earlier copy. Asked once, in the transaction that starts the bot."""
+
     def check_present(self) -> None:  # noqa: B027
         """Raise UnavailableError if the database is known to be gone."""
 
-    def release(self) -> None:  # noqa: B027
-        """Give up a claim that outlives the connections."""
+    def check_may_create(self, connection: Connection) -> None:  # noqa: B027
+        """Raise StorageError if the bot cannot, or should not, set up this empty database."""
+
+    async def commit(self, connection: AsyncConnection) -> None:
+        await connection.commit()
+
+    @property
+    def needs_checkpoint(self) -> bool:
+        """Whether some commit is not yet in the file that a host would copy."""
+        return False
+
+    async def checkpoint(self, connection: AsyncConnection) -> None:  # noqa: B027
+        """Bring the commits into that file, if no reader is in the way."""
+
+    async def aclose(self) -> None:
+        await self.reader.dispose()
+        await self.writer.dispose()

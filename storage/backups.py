@@ -3,12 +3,17 @@
 import asyncio
 import os
 import sqlite3
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
 import aiosqlite
 
+from storage import marks
 from storage.errors import StorageError
+
+DAILY, BEFORE_UPGRADE = "daily", "before-upgrade"
+_STAMP_LENGTH = len("20270310-120000")
 
 
 def stamp() -> str:
@@ -16,10 +21,10 @@ def stamp() -> str:
 
 
 async def copy(source: Path, target: Path) -> None:
-    if target.exists():
-        raise StorageError(f"{target} already exists. Choose a new file name.")
-    partial = target.with_name(f"{target.name}.partial")
+    partial = Path(f"{target}.partial")
     try:
+        if target.exists():
+            raise StorageError(f"{target} already exists. Choose a new file name.")
         target.parent.mkdir(parents=True, exist_ok=True)
         partial.unlink(missing_ok=True)
         partial.touch(mode=0o600)
@@ -29,29 +34,49 @@ async def copy(source: Path, target: Path) -> None:
             except asyncio.CancelledError:
                 await connection.interrupt()
                 raise
+        async with aiosqlite.connect(partial) as connection:
+            # Marks that follow no others: wherever this copy is put, it is known for an earlier state.
+            await connection.executescript(";".join(marks.marking(marks.new_mark(), marks.new_mark())))
         with partial.open("rb+") as file:
             await asyncio.to_thread(os.fsync, file.fileno())
         partial.replace(target)
     except (OSError, sqlite3.Error) as error:
         raise StorageError(f"Cannot copy {source} to {target} ({error}). Check space and rights.") from None
     finally:
-        if partial.exists():
+        with suppress(OSError):
             partial.unlink()
 
 
-def existing(source: Path, label: str) -> list[Path]:
-    """The rotated backups with this label, oldest first."""
-    prefix = f"{source.stem}-{label}-"
-    return sorted(path for path in (source.parent / "backups").glob("*.db") if path.name.startswith(prefix))
+def existing(source: Path, *labels: str) -> list[Path]:
+    """The backups with these labels, or with any, oldest first. One dated in the future counts as the oldest."""
+    prefixes = tuple(f"{source.stem}-{label}-" for label in labels or (DAILY, BEFORE_UPGRADE))
+    found = [path for path in (source.parent / "backups").glob("*.db") if path.name.startswith(prefixes)]
+    now = stamp()
+
+    def age_order(path: Path) -> tuple[bool, str]:
+        made = path.stem[-_STAMP_LENGTH:]
+        return made <= now, made
+
+    return sorted(found, key=age_order)
 
 
 async def rotate(source: Path, label: str, keep: int) -> Path:
+    """Make a backup, and only then delete the oldest with its label."""
     target = source.parent / "backups" / f"{source.stem}-{label}-{stamp()}.db"
-    for abandoned in target.parent.glob("*.db.partial"):
-        if abandoned.name.startswith(f"{source.stem}-{label}-"):
-            abandoned.unlink()
-    if not target.exists():
+    _delete([path for path in target.parent.glob("*.db.partial") if path.name.startswith(f"{source.stem}-{label}-")])
+    if target not in existing(source, label):
         await copy(source, target)
-    for old in existing(source, label)[:-keep]:
-        old.unlink()
+    prune(source, label, keep)
     return target
+
+
+def prune(source: Path, label: str, keep: int) -> None:
+    _delete(existing(source, label)[:-keep])
+
+
+def _delete(paths: list[Path]) -> None:
+    for path in paths:
+        try:
+            path.unlink(missing_ok=True)
+        except OSError as error:
+            raise StorageError(f"Cannot delete the old backup {path} ({error.strerror}). Check its rights.") from None

@@ -1,7 +1,10 @@
 """An open database: one writing connection, a few reading ones, and errors that name their fix."""
 
 import asyncio
+import contextvars
+import logging
 import secrets
+import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
@@ -19,8 +22,16 @@ from storage.postgres import Postgres
 from storage.schema import meta
 from storage.sqlite import Sqlite
 
+log = logging.getLogger(__name__)
 T = TypeVar("T")
+
 _CHECK_AT_START_BYTES = 200_000_000
+_UPGRADE_BACKUPS_KEPT = 3
+_CLOSE_SECONDS = 1
+_QUIET_SECONDS = 1
+"""A checkpoint comes this long after the last commit."""
+_BUSY_SECONDS = 10
+"""While commits keep coming, there is a checkpoint this often."""
 
 
 class UncertainCommitError(UnavailableError):
@@ -53,6 +64,10 @@ class Database:
         self._claim = claim
         self._connection: AsyncConnection | None = None
         self._writing = asyncio.Lock()
+        self._committed_at = 0.0
+        self._checkpoints: asyncio.Task[None] | None = None
+        self._context = contextvars.copy_context()
+        """Checkpoints run in this, as they are no part of the request that happened to write last."""
 
     @classmethod
     async def open(cls, backend: Backend, claim: Shards | None, create: bool = True) -> "Database":
@@ -67,42 +82,68 @@ class Database:
         return database
 
     async def aclose(self) -> None:
-        await self._disconnect()
-        await self.backend.reader.dispose()
-        await self.backend.writer.dispose()
-        self.backend.release()
+        if self._checkpoints:
+            # Under the lock, so that no checkpoint is cut short.
+            async with self._writing:
+                self._checkpoints.cancel()
+        await self.checkpoint()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(self.backend.patience_seconds and _CLOSE_SECONDS):
+                await self._disconnect()
+                await self.backend.aclose()
 
     async def read(self, query: Callable[[Connection], T]) -> T:
         self.backend.check_present()
         with self._explained():
-            async with self.backend.reader.connect() as connection:
+            async with asyncio.timeout(self.backend.patience_seconds), self.backend.reader.connect() as connection:
                 return await connection.run_sync(query)
 
     @asynccontextmanager
     async def snapshot(self) -> AsyncIterator[AsyncConnection]:
+        """For long reads: once it has begun, it has no time limit."""
+        self.backend.check_present()
         with self._explained():
-            async with self.backend.reader.connect() as connection:
+            async with (
+                asyncio.timeout(self.backend.patience_seconds) as limit,
+                self.backend.reader.connect() as connection,
+            ):
                 await connection.run_sync(self.backend.begin_snapshot)
+                limit.reschedule(None)
                 yield connection
 
     async def write(self, change: Callable[[Connection], T]) -> T:
-        async with self.transaction() as connection:
+        async with self.transaction(self.backend.patience_seconds) as connection:
             return await connection.run_sync(change)
 
     @asynccontextmanager
-    async def transaction(self) -> AsyncIterator[AsyncConnection]:
-        async with self._writing:
-            self.backend.check_present()
-            try:
-                with self._explained():
+    async def transaction(self, limit_seconds: float | None = None) -> AsyncIterator[AsyncConnection]:
+        """The commit has a time limit of its own, as only a failure there leaves the outcome in doubt."""
+        with self._explained():
+            async with asyncio.timeout(limit_seconds) as limit, self._writing:
+                self.backend.check_present()
+                try:
                     connection = self._connection or await self._connect()
                     await connection.begin()
                     yield connection
-                with self._explained(UncertainCommitError):
-                    await connection.commit()
-            except BaseException:
-                await self._roll_back()
-                raise
+                    limit.reschedule(None)
+                    await self._commit(connection)
+                except BaseException:
+                    await self._roll_back()
+                    raise
+
+    async def checkpoint(self) -> None:
+        """Try to bring every commit into the database's own file. They are safe in its log meanwhile."""
+        if self.backend.needs_checkpoint:
+            async with self._writing:
+                try:
+                    with self._explained():
+                        await self.backend.checkpoint(self._connection or await self._connect())
+                except (UnavailableError, OSError) as error:
+                    log.debug("The checkpoint waits. %s", error)
+
+    async def begin_era(self) -> None:
+        """For data whose story goes on elsewhere, so that the seeds in it become known."""
+        self.era = await self.write(_new_era)
 
     async def recall(self, key: str) -> str | None:
         value: str | None = await self.read(lambda c: c.scalar(select(meta.c.value).where(meta.c.key == key)))
@@ -127,23 +168,57 @@ class Database:
         location, path = self.backend.location, self.backend.path
         state = await self.read(lambda connection: migrate.inspect(connection, location))
         self.is_new = state is migrate.State.EMPTY
-        if self.is_new and not create:
-            raise NoDataError(f"{location} holds no data of this bot. Check `storage.url`.")
+        if self.is_new:
+            await self.read(self.backend.check_may_create)
+            if not create:
+                raise NoDataError(f"{location} holds no data of this bot. Check `storage.url`.")
         if self._claim:
             if path and path.stat().st_size < _CHECK_AT_START_BYTES:
                 await self.check_integrity()
-            if path and state is migrate.State.OLDER:
-                await backups.rotate(path, "before-upgrade", keep=3)
-            await self.write(self._migrate)
+            await self._start(back_up=state is migrate.State.OLDER)
         elif state is migrate.State.OLDER:
             raise StorageError(f"{location} is from an older release. Start the bot once to upgrade it.")
         self.secret = bytes.fromhex(await self.recall("secret") or "")
+        self.era = await self.recall("era") or ""
+
+    async def _start(self, back_up: bool) -> None:
+        path = self.backend.path if back_up else None
+        if path:
+            # With a label of its own, an upgrade that keeps failing pushes out no earlier upgrade's backup.
+            await backups.rotate(path, f"{backups.BEFORE_UPGRADE}-{migrate.revisions()[-1]}", _UPGRADE_BACKUPS_KEPT)
+        async with self.transaction() as connection:
+            await connection.run_sync(self._migrate)
+        await self.checkpoint()
+        if path:
+            backups.prune(path, backups.BEFORE_UPGRADE, _UPGRADE_BACKUPS_KEPT)
 
     def _migrate(self, connection: Connection) -> None:
         self.backend.begin_migration(connection)
         if migrate.inspect(connection, self.backend.location) is not migrate.State.CURRENT:
             migrate.upgrade(connection)
         writes.NEW_META.run(connection, [("secret", secrets.token_hex(32))])
+        # Every start is a change, so the database differs from any copy that was taken while the bot was stopped.
+        writes.META.run(connection, [("started_at", f"{time.time():.0f}")])
+        if self.backend.went_back(connection):
+            _new_era(connection)
+
+    async def _commit(self, connection: AsyncConnection) -> None:
+        try:
+            with self._explained(UncertainCommitError):
+                async with asyncio.timeout(self.backend.patience_seconds):
+                    await self.backend.commit(connection)
+        finally:
+            self._committed_at = time.monotonic()
+            if self.backend.needs_checkpoint and (self._checkpoints is None or self._checkpoints.done()):
+                self._checkpoints = asyncio.create_task(self._checkpoint_soon(), context=self._context)
+
+    async def _checkpoint_soon(self) -> None:
+        while self.backend.needs_checkpoint:
+            latest = time.monotonic() + _BUSY_SECONDS
+            await asyncio.sleep(_QUIET_SECONDS)
+            while (wait := min(self._committed_at + _QUIET_SECONDS, latest) - time.monotonic()) > 0:
+                await asyncio.sleep(wait)
+            await self.checkpoint()
 
     async def _connect(self) -> AsyncConnection:
         if self.lost_claim:
@@ -166,7 +241,7 @@ class Database:
             # SQLAlchemy would reconnect an invalidated connection by itself, without the claim.
             with suppress(SQLAlchemyError, OSError):
                 active = (transaction := connection.get_transaction()) and transaction.is_active
-                await connection.rollback()
+                await asyncio.wait_for(connection.rollback(), self.backend.patience_seconds)
                 if active and not connection.invalidated:
                     return
             await self._disconnect()
@@ -184,9 +259,17 @@ class Database:
             yield
         except PoolTimeoutError:
             raise kind(f"{self.backend.location} is too busy to answer.") from None
+        except StorageError:
+            raise
         except Exception as error:
             cause = error.orig if isinstance(error, DBAPIError) and error.orig else error
             if fix := self.backend.explain(cause):
                 detail = str(cause).rsplit(">: ", 1)[-1].split("\n")[0] or "no answer"
                 raise kind(f"Cannot use {self.backend.location} ({detail}). {fix}") from error
             raise
+
+
+def _new_era(connection: Connection) -> str:
+    era = secrets.token_hex(8)
+    writes.META.run(connection, [("era", era)])
+    return era

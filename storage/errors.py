@@ -1,5 +1,13 @@
 """What can go wrong in storage. Each message is one sentence for the host, and holds no password."""
 
+import errno
+
+
+def fix_for(error: OSError) -> str:
+    """What to do about a file that could not be written, as the start of a sentence."""
+    is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    return "Free some disk space" if is_full else "Let this user write there"
+
 
 class StorageError(Exception):
     pass

@@ -7,11 +7,16 @@ cannot write: it has to connect, and claim, again.
 import secrets
 from typing import Any
 
-from sqlalchemy import URL, Connection, NullPool, text
+from sqlalchemy import URL, Connection, NullPool, select, text
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
+from storage import writes
 from storage.backend import Backend, Shards
 from storage.errors import InUseError, StorageError
+from storage.schema import meta
+
+HOME = "home"
+"""The key in `meta` that says in which server and table the data was last used. A dump carries it elsewhere."""
 
 _GATE, _SHARD, _SHARD_COUNT = 0x424A00, 0x424A01, 0x424A02
 _STATEMENT_FAULTS = ("22", "23", "42")
@@ -63,6 +68,19 @@ class Postgres(Backend):
 
     def begin_snapshot(self, connection: Connection) -> None:
         connection.execute(text("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"))
+
+    def went_back(self, connection: Connection) -> bool:
+        # Restoring a dump makes each table anew, with a new id. Another server may give out the same id.
+        home = str(connection.scalar(text("SELECT 'meta'::regclass::oid")))
+        if connection.scalar(text("SELECT has_function_privilege('pg_control_system()', 'EXECUTE')")):
+            home += f" in {connection.scalar(text('SELECT system_identifier FROM pg_control_system()'))}"
+        stored: str | None = connection.scalar(select(meta.c.value).where(meta.c.key == HOME))
+        writes.META.run(connection, [(HOME, home)])
+        # A dump from release 1.0.0 names no home. `pg_restore --clean` leaves this sequence, which it does not know.
+        if connection.scalar(text("SELECT to_regclass('has_had_a_home')")) is None:
+            connection.execute(text("CREATE SEQUENCE has_had_a_home"))
+            return stored not in (None, home)
+        return stored != home
 
     def explain(self, error: BaseException) -> str | None:
         state = getattr(error, "sqlstate", None) or ""

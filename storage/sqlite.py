@@ -1,21 +1,24 @@
-"""SQLite in WAL mode with full syncs. A lock file beside the database keeps a second bot out."""
+"""SQLite in WAL mode with full syncs."""
 
-import os
+import asyncio
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-import filelock
 from sqlalchemy import URL, Connection, event
-from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from storage.backend import Backend, Shards
-from storage.errors import InUseError, NoDataError, StorageError, UnavailableError
+from storage.errors import NoDataError, StorageError, fix_for
+from storage.sqlite_file import SqliteFile
 
 _BUSY_SECONDS = 1.0
 """Short enough to refuse a move within Discord's three seconds."""
+_CHECKPOINT_BUSY_SECONDS = 0.05
+"""Moves wait while a checkpoint waits for a reader, so it gives up soon."""
 
 _WRITER_PRAGMAS = (
     "synchronous=FULL",
@@ -37,13 +40,16 @@ _FIXES = {
 }
 
 
-def lock_file(path: Path) -> filelock.BaseFileLock:
-    lock = filelock.FileLock(f"{path.resolve()}.lock", thread_local=False)
+@contextmanager
+def writing_beside(path: Path) -> Iterator[None]:
+    """Puts a failure of the file system into words."""
     try:
-        lock.acquire(blocking=False)
-    except filelock.Timeout:
-        raise InUseError(f"Another copy of the bot is using {path}. Stop it first.") from None
-    return lock
+        yield
+    except OSError as error:
+        raise StorageError(
+            f"Cannot write to {error.filename or path.parent} ({error.strerror}). "
+            f"{fix_for(error)}, or choose another place in `storage.url`."
+        ) from None
 
 
 class Sqlite(Backend):
@@ -54,29 +60,26 @@ class Sqlite(Backend):
         self.location = str(path)
         self.writer = self._engine(1, *_WRITER_PRAGMAS)
         self.reader = self._engine(4, "query_only=ON")
-        event.listen(self.writer.sync_engine, "begin", lambda c: c.exec_driver_sql("BEGIN IMMEDIATE"))
-        self._lock: filelock.BaseFileLock | None = None
-        self._file: os.stat_result | None = None
+        event.listen(self.writer.sync_engine, "begin", self._begin)
+        self._file = SqliteFile(path)
+        self._changes_at_begin = 0
+        self._log_has_commits = False
 
     def prepare(self, create: bool, claim: Shards | None) -> None:
-        if not create and not self.path.is_file():
-            raise NoDataError(f"There is no database at {self.path}. Check `storage.url` or the folder.")
-        try:
+        with writing_beside(self.path):
+            if not create and not self.path.is_file():
+                self._file.refuse_if_data_was_here()
+                raise NoDataError(f"There is no database at {self.path}. Check `storage.url` or the folder.")
             self.path.parent.mkdir(parents=True, exist_ok=True)
             if claim:
-                self._lock = lock_file(self.path)
-            if not self.path.exists():
-                self.path.touch(mode=0o600)
-            self._file = self.path.stat()
-        except OSError as error:
-            raise StorageError(
-                f"Cannot write to {self.path.parent} ({error.strerror}). "
-                "Let this user write there, or choose another place in `storage.url`."
-            ) from None
+                self._file.lock()
+            self._file.open()
 
     def admit(self, connection: Connection, claim: Shards | None) -> None:
-        # Through the driver, as the journal mode cannot change inside a transaction.
-        _pragmas(["journal_mode=WAL", "journal_size_limit=134217728"], connection.connection)
+        if claim:
+            # Through the driver, as the journal mode cannot change inside a transaction.
+            _pragmas(["journal_mode=WAL", "journal_size_limit=134217728"], connection.connection)
+            self._file.guard()
 
     def begin_migration(self, connection: Connection) -> None:
         """Every transaction already holds the write lock."""
@@ -87,18 +90,53 @@ class Sqlite(Backend):
     def explain(self, error: BaseException) -> str | None:
         return _FIXES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
 
-    def check_present(self) -> None:
-        # SQLite goes on writing to a file that was deleted or replaced, and all of that would be lost.
-        try:
-            if self._file and os.path.samestat(self._file, self.path.stat()):
-                return
-        except OSError:
-            pass
-        raise UnavailableError(f"{self.path} was moved or replaced. Put it back, or restart the bot.")
+    def went_back(self, connection: Connection) -> bool:
+        mark = connection.exec_driver_sql("PRAGMA user_version").scalar_one()
+        previous_mark = connection.exec_driver_sql("PRAGMA application_id").scalar_one()
+        with writing_beside(self.path):
+            return self._file.went_back(mark, previous_mark)
 
-    def release(self) -> None:
-        if self._lock:
-            self._lock.release()
+    def check_present(self) -> None:
+        self._file.check_in_place()
+
+    def check_may_create(self, connection: Connection) -> None:
+        with writing_beside(self.path):
+            self._file.refuse_if_data_was_here()
+
+    async def commit(self, connection: AsyncConnection) -> None:
+        # A transaction that only reads gets no mark, so that it still works on a full disk.
+        has_changes = await connection.run_sync(_rows_changed) != self._changes_at_begin
+        if not (has_changes and self._file.is_locked):
+            await connection.commit()
+            return
+        self.check_present()
+        for statement in self._file.marking():
+            await connection.exec_driver_sql(statement)
+        self._log_has_commits = True
+        await connection.commit()
+        self._file.note_change()
+
+    @property
+    def needs_checkpoint(self) -> bool:
+        return self._log_has_commits and self._file.is_intact()
+
+    async def checkpoint(self, connection: AsyncConnection) -> None:
+        await asyncio.to_thread(self._file.note.sync)
+        if self.needs_checkpoint:
+            emptied = await connection.run_sync(_empty_log)
+            self._log_has_commits = not (self._file.is_intact() and emptied)
+
+    async def aclose(self) -> None:
+        try:
+            if self._file.is_intact():
+                self._file.stop_guarding()
+            await super().aclose()
+        finally:
+            self._file.close()
+
+    def _begin(self, connection: Connection) -> None:
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+        self._changes_at_begin = _rows_changed(connection)
 
     def _engine(self, connections: int, *pragmas: str) -> AsyncEngine:
         engine = create_async_engine(
@@ -110,6 +148,24 @@ class Sqlite(Backend):
         )
         event.listen(engine.sync_engine, "connect", partial(_pragmas, pragmas))
         return engine
+
+
+def _rows_changed(connection: Connection) -> int:
+    driver: Any = connection.connection.driver_connection
+    return int(driver.total_changes)
+
+
+def _empty_log(connection: Connection) -> bool:
+    """Cutting the log to nothing also takes erased names out of it."""
+    cursor = connection.connection.cursor()
+    try:
+        cursor.execute(f"PRAGMA busy_timeout={_CHECKPOINT_BUSY_SECONDS * 1000:.0f}")
+        cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        [(blocked, _frames, _copied)] = cursor.fetchall()
+        return not blocked
+    finally:
+        cursor.execute(f"PRAGMA busy_timeout={_BUSY_SECONDS * 1000:.0f}")
+        cursor.close()
 
 
 def _pragmas(pragmas: Sequence[str], driver: Any, _record: object = None) -> None:

@@ -39,9 +39,10 @@ def _sqlite_path(config: Config, otherwise: str) -> Path:
 
 async def backup(config: Config, file: Path) -> None:
     path = _sqlite_path(config, "pg_dump --format=custom --file=FILE URL")
-    if not path.is_file():
-        raise SetupError(f"There is no database at {path}. Check `storage.url` or the folder.")
-    await backups.copy(path, file)
+    # Not opened as a database, since one from an older or a newer release can be backed up too.
+    async with aclosing(config.backend()) as backend:
+        backend.prepare(create=False, claim=None)
+        await backups.copy(path, file)
     print(f"Backed up {path} to {file}.")
 
 

@@ -1,13 +1,17 @@
 import asyncio
+import shutil
+import subprocess
 from contextlib import aclosing
 from pathlib import Path
 
 import asyncpg
 import pytest
 
+from storage import transfer
 from storage.backend import Shards
 from storage.database import Database, backend_for
 from storage.errors import InUseError, UnavailableError
+from tests.support.released import load_released
 from tests.support.world import ADA
 
 
@@ -61,3 +65,50 @@ async def test_a_process_that_lost_its_shard_never_writes_again(url):
         with pytest.raises(UnavailableError):
             await first.remember("key", "value")
         assert first.lost_claim
+
+
+async def era_of(url):
+    async with aclosing(await claim(url, 1, 0)) as database:
+        return database.era
+
+
+async def run_tool(name, *arguments):
+    installed = sorted(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"))
+    tool = installed[-1] if installed else shutil.which(name) or pytest.skip(f"no {name} on the PATH")
+    await asyncio.to_thread(subprocess.run, [tool, *arguments], check=True)
+
+
+async def test_restoring_a_dump_begins_an_era_and_nothing_else_does(url, tmp_path):
+    await load_released(url)
+    async with aclosing(await claim(url, 2, 0)) as first, aclosing(await claim(url, 2, 1)) as second:
+        assert first.era == second.era == ""
+    await run_tool("pg_dump", "--format=custom", f"--file={tmp_path / 'dump'}", url)
+    await cut_connections(url)
+    eras = [await era_of(url)]
+    assert eras == [""]
+    for _ in range(2):
+        await run_tool("pg_restore", "--clean", "--single-transaction", f"--dbname={url}", tmp_path / "dump")
+        eras.append(await era_of(url))
+        assert await era_of(url) == eras[-1]
+    assert len(set(eras)) == 3
+
+
+async def test_data_of_the_first_release_restored_over_later_data_begins_an_era(url):
+    assert await era_of(url) == ""
+    admin = await asyncpg.connect(url)
+    tables = await admin.fetchval("SELECT string_agg(tablename, ', ') FROM pg_tables WHERE schemaname = 'public'")
+    await admin.execute(f"DROP TABLE {tables}")
+    await admin.close()
+    await load_released(url)
+    assert await era_of(url) != ""
+
+
+@pytest.mark.parametrize("to_postgres", [True, False])
+async def test_a_copy_goes_on_in_its_era_and_its_source_does_not(url, sqlite_url, to_postgres):
+    source_url, target_url = (sqlite_url, url) if to_postgres else (url, sqlite_url)
+    async with aclosing(await claim(source_url, 1, 0)) as source, aclosing(await claim(target_url, 1, 0)) as target:
+        await source.begin_era()
+        era = source.era
+        await transfer.copy(source, target, lambda copied, total: None)
+    assert await era_of(target_url) == era
+    assert await era_of(source_url) not in (era, "")

@@ -76,7 +76,9 @@ async def test_twenty_tables_settle_during_a_backup(world, stack, path, clock):
     async with World(f"sqlite:///{copy}", clock) as copied:
         await copied.assert_books_balance()
         await clock.advance(200)
-        assert {await each.balance(user) for user in range(1, 21) for each in (world, copied)} == {1100}
+        assert {await world.balance(user) for user in range(1, 21)} == {1100}
+        # A round that was open in the copy may be refunded, as its cards are known by now.
+        assert {await copied.balance(user) for user in range(1, 21)} <= {1000, 1100}
 
 
 async def test_restore_checks_the_file_and_keeps_what_it_replaces(url, path, clock):
