@@ -2,8 +2,8 @@
 
 import asyncio
 import io
-from collections.abc import AsyncIterator, Awaitable, Callable
-from typing import Any
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from typing import Any, NamedTuple
 
 import discord
 
@@ -15,9 +15,19 @@ from blackjack.ui.services import REQUEST_ERRORS, Services
 from blackjack.ui.words import one_of, say
 
 DEFER_AFTER_SECONDS = 1.8
+TOKEN_SECONDS = 14 * 60
+"""How long an interaction's token is used. Discord ends it after 15 minutes."""
 _ALREADY_ACKNOWLEDGED = 40060
 
 Edit = Callable[..., Awaitable[object]]
+
+
+class Posted(NamedTuple):
+    """A message that was sent to be public. Discord may have made it private all the same."""
+
+    message_id: int
+    edit: Edit
+    private: bool
 
 
 def created_at(snowflake: int) -> float:
@@ -28,6 +38,11 @@ def caller_of(user: discord.User | discord.Member) -> Caller:
     if user.bot:
         raise Refusal(Why.IS_BOT)
     return Caller(user.id, clean_name(user.display_name))
+
+
+async def follow_up(interaction: discord.Interaction, **message: Any) -> Posted:
+    sent = await interaction.followup.send(wait=True, **message)
+    return Posted(sent.id, sent.edit, sent.flags.ephemeral)
 
 
 def attachment(name: str, data: bytes, description: str | None = None) -> discord.File:
@@ -46,14 +61,16 @@ class Ask:
         """By Discord's clock."""
         self.answered = False
         self._deferring: asyncio.Task[bool] | None = None
+        self._thinking = False
+        """Whether a deferred command's private placeholder is still to be filled."""
         seconds = max(DEFER_AFTER_SECONDS - services.load.lateness, 0.5)
         services.deadlines.watch(interaction.id, seconds, self._start_deferring)
 
     @property
-    def public_message(self) -> discord.Message | None:
-        """The message that was clicked, unless it is a private one."""
+    def table_message(self) -> discord.Message | None:
+        """The message that was clicked, unless it is a private prompt. A table has an embed, and a prompt has none."""
         message = self.interaction.message
-        return message if message and not message.flags.ephemeral else None
+        return message if message and (message.embeds or not message.flags.ephemeral) else None
 
     def say(self, key: str, /, **values: Any) -> str:
         return say(key, currency=self.room.settings.economy.currency, **values)
@@ -98,26 +115,27 @@ class Ask:
         interaction = self.interaction
         if not await self._already_acknowledged():
             await interaction.response.send_message(content, ephemeral=True, **message)
+        elif self._thinking:
+            await self._fill_placeholder(content, **message)
         else:
             await interaction.followup.send(content or discord.utils.MISSING, ephemeral=True, **message)
 
-    async def public(self, **message: Any) -> tuple[int, Edit]:
-        """Returns the new message's id, and the way to edit it."""
+    async def public(self, **message: Any) -> Posted:
         interaction = self.interaction
         if not await self._already_acknowledged():
             try:
                 response = await interaction.response.send_message(**message)
-                return response.message_id or 0, interaction.edit_original_response
+                return Posted(response.message_id or 0, interaction.edit_original_response, response.is_ephemeral())
             except discord.HTTPException as error:
                 if error.code != _ALREADY_ACKNOWLEDGED:
                     raise
                 # discord.py sent it again after a 5xx, and the first try had gone through.
-                return (await interaction.edit_original_response(**message)).id, interaction.edit_original_response
-        if interaction.message is None:
-            # The deferral was private, and a first follow-up would take its place.
-            await interaction.edit_original_response(content=say("confirm.answered_below"))
-        sent = await interaction.followup.send(wait=True, **message)
-        return sent.id, sent.edit
+                first = await interaction.edit_original_response(**message)
+                return Posted(first.id, interaction.edit_original_response, first.flags.ephemeral)
+        if self._thinking:
+            # No edit can make the placeholder public.
+            await self._fill_placeholder(say("confirm.answered_below"))
+        return await follow_up(interaction, **message)
 
     async def update(self, **message: Any) -> None:
         """Answer a click by editing its message."""
@@ -152,6 +170,13 @@ class Ask:
         # An interaction is in a reference cycle, and a table keeps it for its token. This frees most of it now.
         self.interaction.message = None
 
+    async def _fill_placeholder(
+        self, content: str | None, file: discord.File | None = None, files: Sequence[discord.File] = (), **message: Any
+    ) -> None:
+        attachments = [file] if file else files
+        await self.interaction.edit_original_response(content=content, attachments=attachments, **message)
+        self._thinking = False
+
     async def _already_acknowledged(self) -> bool:
         self.services.deadlines.forget(self.interaction.id)
         answered, self.answered = self.answered, True
@@ -166,4 +191,5 @@ class Ask:
         except REQUEST_ERRORS as error:
             self.services.note_failure("deferring", error)
             return False
+        self._thinking = self.interaction.type is discord.InteractionType.application_command
         return True

@@ -15,13 +15,13 @@ from blackjack.play.clock import Timer
 from blackjack.play.room import Room
 from blackjack.play.state import Kind
 from blackjack.play.table import REMINDER_SECONDS, Phase, Table
-from blackjack.ui.ask import Ask, Edit, created_at
+from blackjack.ui.ask import TOKEN_SECONDS, Ask, Edit, Posted, created_at, follow_up
 from blackjack.ui.buttons import TableViews
+from blackjack.ui.copies import PrivateCopies
 from blackjack.ui.felt import table_embed
 from blackjack.ui.services import AUTOMOD, REQUEST_ERRORS, Services
 from blackjack.ui.words import say
 
-TOKEN_SECONDS = 14 * 60
 REPOST_AFTER_SECONDS = 55 * 60
 """Discord throttles edits to messages more than an hour old."""
 _PATIENCE_SECONDS = 3
@@ -41,6 +41,7 @@ class Publisher:
         self._room = room
         self._table = table
         self._views = TableViews()
+        self._copies = PrivateCopies(services, table)
         self._shown: int | None = None
         """The revision that the message is known to show."""
         self._shows_play = _in_play(table)
@@ -69,8 +70,10 @@ class Publisher:
 
     async def show(self, ask: Ask, fresh: bool = False) -> None:
         """Answer with the table: in the message that was clicked, or else in a new one."""
-        table, clicked = self._table, ask.public_message
-        if clicked is None or fresh or self._wants_repost or _is_old(clicked.id, ask.arrived_at):
+        table, clicked = self._table, ask.table_message
+        if clicked is not None and clicked.flags.ephemeral:
+            await self._update_copy(ask)
+        elif clicked is None or fresh or self._wants_repost or _is_old(clicked.id, ask.arrived_at):
             await self._post(ask)
         elif table.kind is not Kind.SOLO and clicked.id < table.message_id + bool(self._posting):
             await self._request(lambda: ask.update(view=None), "taking buttons off an old table")
@@ -123,13 +126,16 @@ class Publisher:
 
     # Frames
 
+    def _draw(self) -> dict[str, Any]:
+        embed = table_embed(self._table, self._services.faces, self._names)
+        return {"content": None, "embed": embed, "view": self._views.of(self._table)}
+
     def _frame(self) -> dict[str, Any]:
-        table = self._table
-        self._shows_play = _in_play(table)
-        if table.phase is not Phase.RESULTS:
+        """Draw the table for its public message."""
+        self._shows_play = _in_play(self._table)
+        if self._table.phase is not Phase.RESULTS:
             self._results = None
-        embed = table_embed(table, self._services.faces, self._names)
-        return {"content": None, "embed": embed, "view": self._views.of(table)}
+        return self._draw()
 
     def _farewell(self) -> dict[str, Any] | None:
         """What the current message should become if the table leaves it now."""
@@ -137,29 +143,44 @@ class Publisher:
             return {"embed": self._results, "view": None}
         return _moved() if self._shows_play else None
 
+    async def _update_copy(self, ask: Ask) -> None:
+        revision, frame = self._table.revision, self._draw()
+        self._copies.forget(ask.user_id)
+        if await self._request(lambda: ask.update(**frame), "answering a click") is None:
+            self._copies.keep(ask.user_id, ask.interaction.edit_original_response, revision)
+
     async def _post(self, ask: Ask) -> None:
-        table, farewell, frame = self._table, self._farewell(), self._frame()
+        revision, farewell, frame = self._table.revision, self._farewell(), self._frame()
         self._posting += 1
 
         async def post() -> None:
             try:
-                message_id, edit = await ask.public(**frame)
+                posted = await ask.public(**frame)
             except discord.HTTPException as error:
                 if error.code != AUTOMOD:
                     raise
                 self._names = False
-                message_id, edit = await ask.public(**self._frame())
-            if message_id < table.message_id:
-                self._in_doubt = True
-                self._clock.spawn(self._request(lambda: edit(**_moved()), "retiring a table"))
-            else:
-                self._move_to(ask.caller.channel_id, message_id, farewell)
-                self._use_token(ask.interaction, edit)
+                posted = await ask.public(**self._frame())
+            self._adopt(posted, ask.interaction, revision, farewell)
 
         try:
             await self._send(post, "posting a table", on_table=False)
         finally:
             self._posting -= 1
+
+    def _adopt(
+        self, posted: Posted, interaction: discord.Interaction, revision: int, farewell: dict[str, Any] | None
+    ) -> None:
+        """Move the table to a new message, if everyone can see it and no newer one came first."""
+        if posted.private:
+            self._in_doubt = True
+            self._copies.keep(interaction.user.id, posted.edit, revision)
+        elif posted.message_id < self._table.message_id:
+            self._in_doubt = True
+            self._clock.spawn(self._request(lambda: posted.edit(**_moved()), "retiring a table"))
+        else:
+            self._move_to(interaction.channel_id or 0, posted.message_id, farewell)
+            self._use_token(interaction, posted.edit)
 
     def _move_to(self, channel_id: int, message_id: int, farewell: dict[str, Any] | None) -> None:
         table = self._table
@@ -193,6 +214,7 @@ class Publisher:
     def _pump(self) -> None:
         """Start the edit that is due, unless a request in flight may make it needless."""
         table = self._table
+        self._copies.follow(self._draw)
         if self._shown == table.revision and not self._in_doubt:
             if not self._in_flight:
                 self._asker = None
@@ -246,9 +268,8 @@ class Publisher:
         self._clock.spawn(run())
 
     async def _repost(self, asker: discord.Interaction, frame: dict[str, Any]) -> None:
-        sent = await asker.followup.send(embed=frame["embed"], view=frame["view"], wait=True)
-        self._move_to(asker.channel_id or 0, sent.id, None)
-        self._use_token(asker, sent.edit)
+        revision = self._table.revision
+        self._adopt(await follow_up(asker, embed=frame["embed"], view=frame["view"]), asker, revision, None)
 
     async def _remind(self, token: discord.Interaction, user_ids: list[int], deadline: float) -> None:
         async def remind() -> None:

@@ -64,7 +64,7 @@ async def _bet(ask: Ask, key: str, text: str | None, after: int | None = None) -
         ask.require_play_channel()
     placed = await games.bet(ask.room, ask.caller, key, text, after)
     publisher = _publisher(ask, placed.table)
-    if placed.table.kind is Kind.TOURNAMENT and ask.public_message is None and placed.amount:
+    if placed.table.kind is Kind.TOURNAMENT and ask.table_message is None and placed.amount:
         await publisher.show_beside(ask, secret=True, content=say("tournament.bet_placed", bet=placed.amount))
     else:
         await publisher.show(ask, fresh=placed.first)
@@ -72,7 +72,7 @@ async def _bet(ask: Ask, key: str, text: str | None, after: int | None = None) -
 
 async def _redraw_if_stale(ask: Ask, key: str, refusal: Refusal) -> None:
     """A stale click is a double click, or comes from a message that a crash left behind. Both want a redraw."""
-    if refusal.why is not Why.STALE or ask.public_message is None:
+    if refusal.why is not Why.STALE or ask.table_message is None:
         raise refusal
     await _publisher(ask, await clicked_table(ask, key)).show(ask)
 
@@ -109,7 +109,7 @@ async def bet_command(ask: Ask, amount: AmountText) -> None:
 
 @routes.click("bet")
 async def bet_click(ask: Ask, key: str, after: str) -> None:
-    table, clicked = await clicked_table(ask, key), ask.public_message
+    table, clicked = await clicked_table(ask, key), ask.table_message
     # Deal on the message of an earlier solo round is a new request, unless it is what has just moved the table.
     settled = table.state.record is None or ask.room.clock.now() - table.state.record.at > _DOUBLE_CLICK_SECONDS
     earlier = table.kind is Kind.SOLO and clicked is not None and clicked.id < table.message_id and settled
