@@ -3,12 +3,13 @@ import random
 import pytest
 
 from blackjack.decoding import decode
-from blackjack.play import sheets
+from blackjack.play import moderation, sheets
 from blackjack.play.names import clean_name
 from blackjack.play.refusals import Why
 from blackjack.play.sheets import Balance
+from blackjack.play.state import Caller
 from storage.book import MAX_BALANCE
-from tests.support.world import refused
+from tests.support.world import MOD, refused
 
 A, B, C = 123456789012345678, 987654321098765432, 555555555555555555
 ROUND = 222222222222222000
@@ -252,3 +253,11 @@ async def test_an_export_is_split_into_files_that_each_import(monkeypatch, limit
     files = await exported(members, step=10)
     assert len(files) > 1
     assert [(row.user_id, row.name, row.amount) for file in files for row in sheets.read(file).balances] == members
+
+
+async def test_the_fullest_wallets_go_through_the_database_and_back(world):
+    """Together they hold more than 64 bits can count."""
+    rows = [Balance(user_id, MAX_BALANCE, "Ada") for user_id in sorted(real_ids(12), reverse=True)]
+    await moderation.import_balances(world.room, Caller(MOD, "mod"), "", rows, 0)
+    [file] = [file async for file in await moderation.export_balances(world.room)]
+    assert sheets.read(file).balances == rows
