@@ -2,8 +2,6 @@
 
 import asyncio
 import functools
-import hashlib
-import json
 import logging
 from collections.abc import Awaitable, Callable
 
@@ -16,16 +14,16 @@ from blackjack.play.seasons import Finale
 from blackjack.ui.commands import FEATURES
 from blackjack.ui.commands.boards import finale_embed
 from blackjack.ui.publisher import Publisher
+from blackjack.ui.registration import register_commands
 from blackjack.ui.routing import Router
 from blackjack.ui.services import REQUEST_ERRORS, Services
 from blackjack.worker.pool import WorkerError
-from storage.errors import UnavailableError
 
 log = logging.getLogger(__name__)
 
-SYNCED_COMMANDS = "synced_commands"
 _CLICKS = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 _RETRY_SECONDS = 60
+_RETRY_REFUSED_SECONDS = 3600
 
 # The bot has no use for voice, so its missing libraries are no news.
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
@@ -51,7 +49,9 @@ class Bot(discord.AutoShardedClient):
         self.casino = casino
         self.services = Services(self, casino)
         self.router = Router(self.services, FEATURES)
-        self.tree = app_commands.CommandTree(self)
+        # Otherwise anyone could add the bot to their own account, and make wallets in servers that never chose it.
+        installs = app_commands.AppInstallationType(guild=True, user=False)
+        self.tree = app_commands.CommandTree(self, allowed_installs=installs)
         self.tree.error(self._on_command_error)
         for command in self.router.commands():
             self.tree.add_command(command)
@@ -60,8 +60,9 @@ class Bot(discord.AutoShardedClient):
     async def setup_hook(self) -> None:
         house = self.casino.house
         if house.shards.leads:
-            house.clock.spawn(self._keep_trying(self._sync_commands, "registering the commands"))
-        load_faces = functools.partial(self.services.faces.load, self, house.worker, upload=house.shards.leads)
+            register = functools.partial(register_commands, self.tree)
+            house.clock.spawn(self._keep_trying(register, "registering the commands"))
+        load_faces = functools.partial(self.services.faces.load, self, house)
         house.clock.spawn(self._keep_trying(load_faces, "loading the card emoji"))
         for room in self.casino.rooms.values():
             for table in room.tables.values():
@@ -111,25 +112,16 @@ class Bot(discord.AutoShardedClient):
         if interaction.type is discord.InteractionType.application_command:
             await self.router.refuse(interaction, Why.BROKEN)
 
-    async def _sync_commands(self) -> bool:
-        database = self.casino.house.database
-        payload = [self.application_id, *(command.to_dict(self.tree) for command in self.tree.get_commands())]
-        digest = hashlib.sha256(json.dumps(payload, sort_keys=True).encode()).hexdigest()
-        if await database.recall(SYNCED_COMMANDS) != digest:
-            await self.tree.sync()
-            await database.remember(SYNCED_COMMANDS, digest)
-            log.info("Registered the slash commands.")
-        return True
-
     async def _keep_trying(self, attempt: Callable[[], Awaitable[bool]], doing: str) -> None:
+        seconds = _RETRY_SECONDS
         try:
             if await attempt():
                 return
         except REQUEST_ERRORS as error:
             self.services.note_failure(doing, error)
             if isinstance(error, discord.HTTPException) and error.status in (400, 401, 403, 404):
-                return
-        except (UnavailableError, WorkerError):
-            log.warning("The database or the worker failed while %s.", doing)
+                seconds = _RETRY_REFUSED_SECONDS
+        except WorkerError:
+            log.warning("The worker failed while %s.", doing)
         clock = self.services.clock
-        clock.later(_RETRY_SECONDS, lambda: clock.spawn(self._keep_trying(attempt, doing)))
+        clock.later(seconds, lambda: clock.spawn(self._keep_trying(attempt, doing)))

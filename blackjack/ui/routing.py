@@ -119,13 +119,14 @@ class Router:
             name=path.split()[-1],
             description=say(f"{prefix}.about"),
             callback=app_commands.describe(**about)(callback),
+            allowed_contexts=_contexts(server_only),
         )
         for option, values in choices.items():
             listed = [app_commands.Choice(name=say(f"choice.{option}.{value}"), value=str(value)) for value in values]
             app_commands.choices(**{option: listed})(command)
         for option, offer in suggest.items():
             command.autocomplete(option)(self._autocomplete(offer, for_moderators))
-        return app_commands.guild_only(command) if server_only else command
+        return command
 
     def _autocomplete(self, offer: Suggest, for_moderators: bool) -> Any:
         async def autocomplete(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
@@ -160,12 +161,18 @@ class Router:
             services.on_answer(time.perf_counter() - started)
 
 
+def _contexts(server_only: bool) -> app_commands.AppCommandContext:
+    return app_commands.AppCommandContext(guild=True, dm_channel=not server_only, private_channel=False)
+
+
 def _group(name: str) -> app_commands.Group:
-    about = say(f"command.{name}.about")
-    if name != MODERATOR_GROUP:
-        return app_commands.Group(name=name, description=about)
-    rights = discord.Permissions(manage_guild=True)
-    return app_commands.Group(name=name, description=about, guild_only=True, default_permissions=rights)
+    for_moderators = name == MODERATOR_GROUP
+    return app_commands.Group(
+        name=name,
+        description=say(f"command.{name}.about"),
+        allowed_contexts=_contexts(server_only=for_moderators),
+        default_permissions=discord.Permissions(manage_guild=True) if for_moderators else None,
+    )
 
 
 async def _old_button(ask: Ask, *_: str) -> None:
