@@ -5,18 +5,16 @@ import statistics
 import time
 from functools import partial
 
-from msgspec.structs import replace
-
 from benchmarks import large
 from benchmarks.measure import RICH, crowd, megabytes, report, running
 from blackjack.engine.round import Deal, Round
 from blackjack.engine.rules import Rules
-from blackjack.play import economy, history, seasons
+from blackjack.play import economy, history
 from blackjack.play.clock import Clock
 from blackjack.play.sheets import MAX_IMPORT_ROWS
 from blackjack.worker import jobs
 from blackjack.worker.pool import Worker
-from storage.boards import Measure
+from storage.boards import Board, Measure
 from tests.support.payloads import MODERATOR_ID, File, User
 from tests.support.players import server_id, user_id
 from tests.support.process import cli, until
@@ -39,7 +37,7 @@ async def reads(scratch):
     async with World(f"sqlite:///{scratch}/reads/data/blackjack.db", Clock()) as world:
         room, read = world.casino.room(large.SERVER), world.house.database.read
         for measure in Measure:
-            board = replace(seasons.credits_board(room, 1), measure=measure)
+            board = Board(large.SERVER, measure, 1, 0, 1)
             queries = {
                 "first_ms": partial(board.page, skip=0, size=11),
                 "middle_ms": partial(board.page, skip=large.ACCOUNTS // 2, size=11),

@@ -9,7 +9,7 @@ from contextlib import aclosing, closing
 from storage import schema
 from storage.backend import Shards
 from storage.database import Database
-from storage.rows import DAY, WEEK, Terms
+from storage.rows import DAY, WEEK, ServerRow, Terms
 from storage.sqlite import Sqlite
 from tests.support.players import server_id, user_id
 
@@ -40,9 +40,10 @@ async def install(folder):
 
 
 def _fill(path):
-    now, terms = int(time.time()), Terms(SERVER, 0)
-    spans = ", ".join(f"({span}, {terms.period(span, now)})" for span in (WEEK, DAY, 0, 1))
-    balance = "100000000 + gain * count"
+    now = int(time.time())
+    today = Terms(SERVER, 0).today(ServerRow(SERVER), now)
+    spans = ", ".join(f"({span}, {today.period(span)})" for span in (WEEK, DAY, 0, 1))
+    balance, net = "100000000 + gain * (count - 1)", "gain * (count - 1)"
     with closing(sqlite3.connect(path, isolation_level=None)) as connection:
 
         def insert(table, source, **values):
@@ -56,7 +57,7 @@ def _fill(path):
             WITH RECURSIVE up(n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM up WHERE n < {ACCOUNTS - 1})
                 INSERT INTO numbers SELECT n FROM up;
             CREATE TEMP TABLE people AS SELECT {VETERAN} + n AS id, iif(n, 10, 100000) AS count,
-                iif(n, abs(random()) % 50000, -1) AS gain FROM numbers;
+                iif(n, 20000 + abs(random()) % 50000, 1) AS gain FROM numbers;
             CREATE TEMP TABLE spans (span, period);
             INSERT INTO spans VALUES {spans};
         """)
@@ -68,7 +69,8 @@ def _fill(path):
             name=name,
             table_key="NULL",
             entries="count",
-            hands="count",
+            hands="count - 1",
+            net=net,
             balance=balance,
         )
         insert(
@@ -76,17 +78,20 @@ def _fill(path):
             "people CROSS JOIN numbers WHERE n < count",
             sequence="n + 1",
             at=f"{now} - 60 * (count - n)",
-            reason="'payout'",
+            reason="iif(n, 'payout', 'opening')",
             key="'old:' || n",
-            amount="gain + iif(n, 0, 100000000)",
-            balance="100000000 + gain * (n + 1)",
+            amount="iif(n, gain, 100000000)",
+            balance="100000000 + gain * n",
             round="NULL",
+            reversal="NULL",
         )
         results = {
             "credits": balance,
-            "net": "gain * count",
-            "biggest": "gain + 2",
-            "streak": "2 + gain % 12",
+            "net": net,
+            "changes": "count",
+            "first_entry": "1",
+            "biggest": "gain",
+            "streak": "1 + gain / 2 % 9",
         }
         for table in (schema.standings, schema.bests):
             insert(table, "people CROSS JOIN spans", span="span", period="period", **results)

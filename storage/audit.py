@@ -1,13 +1,17 @@
-"""Checks the books at one instant: each balance against its entries, and each stake against its table."""
+"""Checks the books at one instant: balances and leaderboards against the entries, and stakes against the tables."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import Any
 
 from msgspec import Struct
-from sqlalchemy import Connection, func, select
+from sqlalchemy import ColumnElement, Connection, Select, Text, case, cast, exists, func, select
 
+from storage.book import LATE_KEY, SEASON_KEY
 from storage.database import Database
-from storage.rows import OPEN, TableRow
-from storage.schema import accounts, entries, tables
+from storage.rows import ALL_TIME, OPEN, PAYOUT, TableRow
+from storage.schema import accounts, bests, entries, seasons, standings, tables
+
+_Query = Select[*tuple[Any, ...]]
 
 _MOST_PROBLEMS = 50
 
@@ -24,7 +28,15 @@ class Audit(Struct, frozen=True):
 
 async def check(database: Database, stakes_of: StakesOf | None = None) -> Audit:
     def run(connection: Connection) -> Audit:
-        problems = _balances(connection)
+        wrong = _found(connection, _balances())
+        problems = [
+            f"The account of user {user} in server {server} does not match its entries." for server, user in wrong
+        ]
+        problems += [
+            f"The leaderboard rows of user {user} in server {server} do not match their entries."
+            for server, user in _found(connection, [*_credits(), *_winnings(), *_records()])
+            if (server, user) not in wrong
+        ]
         if stakes_of:
             problems += _stakes(connection, stakes_of)
         totals = select(func.count(), func.sum(accounts.c.entries), func.count(accounts.c.table_key))
@@ -35,7 +47,19 @@ async def check(database: Database, stakes_of: StakesOf | None = None) -> Audit:
         return await connection.run_sync(run)
 
 
-def _balances(connection: Connection) -> list[str]:
+def _found(connection: Connection, queries: Iterable[_Query]) -> list[tuple[int, int]]:
+    """Each query gives the server and user of the accounts that fail one check."""
+    return sorted(
+        {(server, user) for query in queries for server, user in connection.execute(query.limit(_MOST_PROBLEMS))}
+    )
+
+
+def _same_account(one: Any, other: Any) -> ColumnElement[bool]:
+    same: ColumnElement[bool] = (one.c.user_id == other.c.user_id) & (one.c.server_id == other.c.server_id)
+    return same
+
+
+def _balances() -> list[_Query]:
     a, e = accounts.c, entries.c
     sums = (
         select(
@@ -43,6 +67,7 @@ def _balances(connection: Connection) -> list[str]:
             e.server_id,
             func.sum(e.amount).label("amount"),
             func.sum(e.held).label("held"),
+            func.sum(case((e.reason == PAYOUT, e.amount + e.held), else_=0)).label("net"),
             func.count().label("count"),
         )
         .group_by(e.user_id, e.server_id)
@@ -51,19 +76,78 @@ def _balances(connection: Connection) -> list[str]:
     s = sums.c
     mismatched = (
         select(s.server_id, s.user_id)
-        .outerjoin(accounts, (a.user_id == s.user_id) & (a.server_id == s.server_id))
-        .where(a.user_id.is_(None) | (a.balance != s.amount) | (a.held != s.held) | (a.entries != s["count"]))
+        .outerjoin(accounts, _same_account(accounts, sums))
+        .where(
+            a.user_id.is_(None)
+            | (a.balance != s.amount)
+            | (a.held != s.held)
+            | (a.net != s.net)
+            | (a.entries != s["count"])
+        )
     )
-    last = (e.user_id == a.user_id) & (e.server_id == a.server_id) & (e.sequence == a.entries)
+    last = _same_account(entries, accounts) & (e.sequence == a.entries)
     unchained = (
         select(a.server_id, a.user_id)
         .outerjoin(entries, last)
         .where(e.balance.is_(None) | (e.balance != a.balance) | ((a.held > 0) & a.table_key.is_(None)))
     )
-    found = {tuple(row) for q in (mismatched, unchained) for row in connection.execute(q.limit(_MOST_PROBLEMS))}
-    return [
-        f"The account of user {user} in server {server} does not match its entries." for server, user in sorted(found)
-    ]
+    earlier = entries.alias()
+    miscounted = (
+        select(e.server_id, e.user_id)
+        .outerjoin(earlier, _same_account(earlier, entries) & (earlier.c.sequence == e.sequence - 1))
+        .where(e.balance != func.coalesce(earlier.c.balance, 0) + e.amount)
+    )
+    return [mismatched, unchained, miscounted]
+
+
+def _credits() -> list[_Query]:
+    a, e, s = accounts.c, entries.c, standings.c
+    rows = select(s.server_id, s.user_id).outerjoin(accounts, _same_account(accounts, standings))
+    is_current = (s.span <= ALL_TIME) | (s.span == a.season)
+    current = rows.where(
+        a.user_id.is_(None) | (is_current & ((s.credits != a.balance + a.held) | (s.season != a.season)))
+    )
+
+    # A past season closed at the balance from which the next one restarted the wallet.
+    later = select(func.min(seasons.c.season)).where(seasons.c.server_id == s.server_id, seasons.c.season > s.span)
+    next_season = later.where(~seasons.c.undone).correlate(standings).scalar_subquery()
+    own = _same_account(entries, standings)
+    restart_key = SEASON_KEY + cast(next_season, Text)
+    closed_at = select(e.balance - e.amount).where(own, e.key == restart_key).scalar_subquery()
+    refunds = select(func.coalesce(func.sum(-e.amount), 0)).where(own)
+    refunded = refunds.where(e.key.startswith(LATE_KEY + cast(s.span, Text) + ":")).scalar_subquery()
+    past = rows.where(s.span > ALL_TIME, s.span < a.season, s.credits != closed_at, s.credits != closed_at + refunded)
+    return [current, past]
+
+
+def _winnings() -> list[_Query]:
+    a, e, s = accounts.c, entries.c, standings.c
+
+    def net_of(spans: ColumnElement[bool]) -> ColumnElement[Any]:
+        return (
+            select(func.coalesce(func.sum(s.net), 0)).where(_same_account(standings, accounts), spans).scalar_subquery()
+        )
+
+    in_all = select(a.server_id, a.user_id).where(
+        (a.net != net_of(s.span == ALL_TIME)) | (a.net != net_of(s.span > ALL_TIME))
+    )
+    since = select(func.coalesce(func.sum(e.amount + e.held), 0)).where(
+        _same_account(entries, standings), e.sequence >= s.first_entry, e.reason == PAYOUT
+    )
+    lately = select(s.server_id, s.user_id).where(
+        s.span < ALL_TIME, s.first_entry.is_not(None), func.coalesce(s.net, 0) != since.scalar_subquery()
+    )
+    return [in_all, lately]
+
+
+def _records() -> list[_Query]:
+    """Each record is a win that the member had, and the all-time one is the largest."""
+    b, e = bests.c, entries.c
+    net = e.amount + e.held
+    wins = select(e.sequence).where(_same_account(entries, bests), e.reason == PAYOUT, net > 0)
+    count = wins.with_only_columns(func.count()).scalar_subquery()
+    beaten = (b.span == ALL_TIME) & exists(wins.where(net > b.biggest))
+    return [select(b.server_id, b.user_id).where(~exists(wins.where(net == b.biggest)) | beaten | (b.streak > count))]
 
 
 def _stakes(connection: Connection, stakes_of: StakesOf) -> list[str]:

@@ -4,11 +4,14 @@ from enum import StrEnum
 from typing import Any
 
 from msgspec import Struct
-from sqlalchemy import ColumnElement, Connection, Select, func, select
+from sqlalchemy import ColumnElement, Connection, Select, exists, func, literal, select, text
 
 from storage.schema import accounts, bests, standings
 
 _MILLION = 1_000_000
+
+_Conditions = tuple[ColumnElement[bool], ...]
+_Query = Select[*tuple[Any, ...]]
 
 
 class Measure(StrEnum):
@@ -25,55 +28,130 @@ class Place(Struct, frozen=True):
     value: int
 
 
+class _Stretch(Struct, frozen=True):
+    """Rows that follow each other both on a board and in an index."""
+
+    conditions: _Conditions
+    value: ColumnElement[Any]
+    order: tuple[ColumnElement[Any], ...]
+
+
 class Board(Struct, frozen=True):
+    """One measure over one period.
+
+    A wallet restarts only when it is next used, so a member who has not come back since `season` began still
+    has the last season's credits in their row. They stand at `restart_balance`.
+    """
+
     server_id: int
     measure: Measure
     span: int
     period: int
     season: int
+    restart_balance: int = 0
+    with_banned: bool = False
 
     def page(self, connection: Connection, skip: int, size: int) -> list[Place]:
         """Ties share a rank."""
-        value, user = self._columns[self.measure], self._columns.user_id
-        ordered = self._select(user, value.label("value")).order_by(value.desc(), user.desc())
-        found = ordered.offset(skip).limit(size).subquery()
-        named = (
-            select(found.c.user_id, accounts.c.name, found.c.value)
-            .join(accounts, (accounts.c.user_id == found.c.user_id) & (accounts.c.server_id == self.server_id))
-            .order_by(found.c.value.desc(), found.c.user_id.desc())
-        )
+        listed = self._listed(connection)
+        rows: list[Any] = []
+        offset = skip
+        for stretch in self._stretches():
+            found = connection.execute(self._named(listed, stretch, offset, size - len(rows))).all()
+            rows += found
+            if len(rows) == size:
+                break
+            offset = 0 if found or not offset else offset - self._count(connection, *listed, *stretch.conditions)
         places: list[Place] = []
-        for position, (user_id, name, amount) in enumerate(connection.execute(named).all(), skip + 1):
+        for position, (user_id, name, value) in enumerate(rows, skip + 1):
             if places:
-                rank = places[-1].rank if amount == places[-1].value else position
+                rank = places[-1].rank if value == places[-1].value else position
             else:
-                rank = position - self._count(connection, value == amount, user > user_id)
-            places.append(Place(rank, user_id, name, amount))
+                rank = self._rank(connection, listed, value) if skip else 1
+            places.append(Place(rank, user_id, name, value))
         return places
 
     def place_of(self, connection: Connection, user_id: int) -> Place | None:
-        value = self._columns[self.measure]
-        own = connection.scalar(self._select(value).where(self._columns.user_id == user_id))
-        return None if own is None else Place(self._count(connection, value > own) + 1, user_id, "", own)
+        listed = self._listed(connection)
+        for stretch in self._stretches():
+            own = select(stretch.value).where(*listed, *stretch.conditions, self._columns.user_id == user_id)
+            if (value := connection.scalar(own)) is not None:
+                return Place(self._rank(connection, listed, value), user_id, "", value)
+        return None
 
     def totals(self, connection: Connection) -> tuple[int, int]:
         """How many are on the board, and the sum of their values."""
-        value = self._columns[self.measure]
-        # Summed in two parts, since a million large balances overflow 64 bits.
-        parts = self._select(func.count(), func.sum(value // _MILLION), func.sum(value % _MILLION))
-        count, millions, rest = connection.execute(parts).one()
-        return count, int(millions or 0) * _MILLION + int(rest or 0)
+        listed = self._listed(connection)
+        members = total = 0
+        for stretch in self._stretches():
+            # Summed in two parts, since a million large balances overflow 64 bits.
+            parts = select(func.count(), func.sum(stretch.value // _MILLION), func.sum(stretch.value % _MILLION))
+            count, millions, rest = connection.execute(parts.where(*listed, *stretch.conditions)).one()
+            members += count
+            total += int(millions or 0) * _MILLION + int(rest or 0)
+        return members, total
 
-    def _count(self, connection: Connection, *conditions: ColumnElement[bool]) -> int:
-        return connection.scalar(self._select(func.count()).where(*conditions)) or 0
+    def everyone(self, connection: Connection) -> list[_Query]:
+        """Queries for the id, name and value of each member, which together give the board in order."""
+        listed, user = self._listed(connection), self._columns.user_id
+        return [
+            select(user, self._name_of(user), stretch.value)
+            .where(*listed, *stretch.conditions)
+            .order_by(*(column.desc() for column in stretch.order))
+            for stretch in self._stretches()
+        ]
+
+    def _named(self, listed: _Conditions, stretch: _Stretch, offset: int, size: int) -> _Query:
+        """Names are looked up for the page alone, and not for the rows that it skips."""
+        keys = [column.label(f"key{index}") for index, column in enumerate(stretch.order)]
+        rows = select(self._columns.user_id, stretch.value.label("value"), *keys).where(*listed, *stretch.conditions)
+        found = rows.order_by(*(column.desc() for column in stretch.order)).offset(offset).limit(size).subquery()
+        named = select(found.c.user_id, self._name_of(found.c.user_id), found.c.value)
+        return named.order_by(*(found.c[key.name].desc() for key in keys))
+
+    def _name_of(self, user: ColumnElement[Any]) -> ColumnElement[Any]:
+        own = select(accounts.c.name).where(accounts.c.user_id == user, accounts.c.server_id == self.server_id)
+        return own.scalar_subquery()
+
+    def _rank(self, connection: Connection, listed: _Conditions, value: int) -> int:
+        c = self._columns
+        if self.measure is not Measure.CREDITS:
+            return 1 + self._count(connection, *listed, c[self.measure] > value)
+        ahead = self._count(connection, *listed, c.season == self.season, c.credits > value)
+        if value < self.restart_balance:
+            ahead += self._count(connection, *listed, c.season < self.season)
+        return 1 + ahead
+
+    def _stretches(self) -> list[_Stretch]:
+        c = self._columns
+        value = c[self.measure]
+        order = (value, c.user_id)
+        if self.measure is not Measure.CREDITS:
+            return [_Stretch((), value, order)]
+        current = c.season == self.season
+        return [
+            _Stretch((current, value >= self.restart_balance), value, order),
+            _Stretch((c.season < self.season,), literal(self.restart_balance, value.type), (c.season, *order)),
+            _Stretch((current, value < self.restart_balance), value, order),
+        ]
+
+    def _listed(self, connection: Connection) -> _Conditions:
+        c = self._columns
+        conditions = [c.server_id == self.server_id, c.span == self.span, c.period == self.period]
+        if self.measure is Measure.CREDITS:
+            conditions.append(c.changes > 0)
+        elif self.measure is Measure.NET:
+            conditions.append(c.net.is_not(None))
+        # Spelt as in its partial index, which SQLite uses for that very term alone.
+        banned = select(accounts.c.user_id).where(accounts.c.server_id == self.server_id, text("banned"))
+        if not self.with_banned and connection.scalar(select(exists(banned))):
+            conditions.append(c.user_id.not_in(banned))
+        return tuple(conditions)
+
+    @staticmethod
+    def _count(connection: Connection, *conditions: ColumnElement[bool]) -> int:
+        return connection.scalar(select(func.count()).where(*conditions)) or 0
 
     @property
     def _columns(self) -> Any:
         return (standings if self.measure in standings.c else bests).c
-
-    def _select(self, *columns: Any) -> Select[*tuple[Any, ...]]:
-        c = self._columns
-        query = select(*columns).where(c.server_id == self.server_id, c.span == self.span, c.period == self.period)
-        if self.measure is Measure.CREDITS:
-            return query.where(c.season == self.season)
-        return query.where(c.net.is_not(None)) if self.measure is Measure.NET else query

@@ -1,4 +1,4 @@
-"""Statements that remove data for good."""
+"""Statements that remove data for good, and that keep the little that stays of a deleted account."""
 
 from sqlalchemy import Executable, Table, delete, func, select, tuple_, update
 
@@ -7,16 +7,17 @@ from storage.schema import accounts, actions, bests, entries, imports, rounds, s
 
 
 def of_user(server_id: int, user_id: int) -> list[Executable]:
-    """Rounds and moderators' actions stay, since others took part, but no longer say who this was."""
+    """Rounds and moderators' actions stay, since others took part, but no longer say who this was.
+
+    A moderator's reason stays too: it was written for the log, and is not the member's to erase.
+    """
     played = select(entries.c.round).where(entries.c.user_id == user_id, entries.c.server_id == server_id)
     logged = update(actions).where(actions.c.server_id == server_id)
     return [
         update(rounds)
         .where(rounds.c.server_id == server_id, rounds.c.number.in_(played))
         .values(players=func.replace(rounds.c.players, f",{user_id},", ",0,")),
-        logged.where(actions.c.target_id == user_id).values(
-            target_id=0, target_name="", reason="", before=None, after=None
-        ),
+        logged.where(actions.c.target_id == user_id).values(target_id=0, target_name="", before=None, after=None),
         logged.where(actions.c.moderator_id == user_id).values(moderator_id=0, moderator_name=""),
         *(
             delete(table).where(table.c.user_id == user_id, table.c.server_id == server_id)
@@ -36,8 +37,21 @@ def of_table(server_id: int, key: str) -> Executable:
     return delete(tables).where(tables.c.server_id == server_id, tables.c.key == key)
 
 
-def of_tombstone(server_id: int, digest: int) -> Executable:
-    return delete(tombstones).where(tombstones.c.digest == digest, tombstones.c.server_id == server_id)
+def of_tombstone(server_id: int, digest: int, user_id: int) -> list[Executable]:
+    """The user is back, so their bans are found by their id again."""
+    bans = update(actions).where(actions.c.server_id == server_id, actions.c.target_digest == digest)
+    return [
+        delete(tombstones).where(tombstones.c.digest == digest, tombstones.c.server_id == server_id),
+        bans.values(target_id=user_id),
+    ]
+
+
+def ban_of_tombstone(server_id: int, digest: int, banned: bool) -> list[Executable]:
+    """It reaches the account too, should the user have come back at this very moment."""
+    tombstone = update(tombstones).where(tombstones.c.digest == digest, tombstones.c.server_id == server_id)
+    user_ids = select(actions.c.target_id).where(actions.c.server_id == server_id, actions.c.target_digest == digest)
+    reopened = update(accounts).where(accounts.c.user_id.in_(user_ids), accounts.c.server_id == server_id)
+    return [tombstone.values(banned=banned), reopened.values(banned=banned)]
 
 
 def of_abandoned_imports(server_id: int, kind: str) -> Executable:

@@ -22,7 +22,7 @@ from storage import writes
 from storage.book import Book, Page, digest
 from storage.database import Database, UncertainCommitError
 from storage.errors import DuplicateError, UnavailableError
-from storage.rows import Account, ServerRow, Terms
+from storage.rows import Account, Season, ServerRow, Terms, Tombstone
 from storage.schema import accounts, seasons, servers, tombstones
 
 log = logging.getLogger(__name__)
@@ -39,9 +39,7 @@ _SERVERS = select(servers).where(servers.c.server_id.in_(bindparam("ids"))).orde
 _LOCK_SERVERS = _SERVERS.with_for_update()
 _ACCOUNTS = select(accounts).where(accounts.c.user_id.in_(bindparam("ids")))
 _TOMBSTONES = select(tombstones).where(tombstones.c.digest.in_(bindparam("ids")))
-_SEASONS = select(seasons.c.server_id, seasons.c.season).where(
-    seasons.c.server_id.in_(bindparam("ids")), ~seasons.c.undone
-)
+_SEASONS = select(seasons).where(seasons.c.server_id.in_(bindparam("ids")))
 
 
 class _Item(Struct):
@@ -231,10 +229,10 @@ class Ledger:
             if account is None
         }
         for row in _fetch(connection, _TOMBSTONES, list(unknown)):
-            pages[row.server_id].tombstones[unknown[row.digest]] = tuple(row)
+            pages[row.server_id].tombstones[unknown[row.digest]] = Tombstone(*row)
             behind.add(row.server_id)
-        for server_id, season in _fetch(connection, _SEASONS, list(behind)):
-            pages[server_id].seasons.append(season)
+        for row in _fetch(connection, _SEASONS, list(behind)):
+            pages[row.server_id].seasons[row.season] = Season(*row)
         return pages
 
 

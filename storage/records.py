@@ -3,12 +3,17 @@
 from collections.abc import AsyncIterator, Callable, Collection
 from typing import Any, TypeVar
 
-from sqlalchemy import Select, Table, select, tuple_
+from sqlalchemy import ColumnElement, Select, Table, exists, func, select
 
 from storage import erasure
+from storage.boards import Board
+from storage.book import digest
 from storage.database import Database
 from storage.rows import (
+    ALL_TIME,
+    DAY_SECONDS,
     OPEN,
+    PAYOUT,
     Account,
     Action,
     Best,
@@ -19,6 +24,7 @@ from storage.rows import (
     ServerRow,
     Standing,
     TableRow,
+    Tombstone,
 )
 from storage.schema import (
     accounts,
@@ -32,11 +38,14 @@ from storage.schema import (
     settings,
     standings,
     tables,
+    tombstones,
 )
 
 T = TypeVar("T")
 _Query = Select[*tuple[Any, ...]]
 _PRUNE_ROWS = 500
+LONGEST_SEASON_SECONDS = 40 * DAY_SECONDS
+"""A monthly season that ends further off than this was put on a clock that ran ahead."""
 
 
 def _of(table: Table, server_id: int, user_id: int | None = None) -> _Query:
@@ -68,7 +77,8 @@ class Records:
 
     async def seasons_due(self, now: float) -> list[Season]:
         """Seasons that should have ended, or that follow one whose winners are not announced yet."""
-        due = seasons.c.announce | seasons.c.ends_at.between(1, int(now))
+        ends_at = seasons.c.ends_at
+        due = seasons.c.announce | ends_at.between(1, int(now)) | (ends_at > int(now) + LONGEST_SEASON_SECONDS)
         return await self._all(Season, select(seasons).where(due, ~seasons.c.undone))
 
     async def staked_accounts(self, server_id: int | None = None) -> list[Account]:
@@ -77,6 +87,21 @@ class Records:
 
     async def account(self, server_id: int, user_id: int) -> Account | None:
         return await self._one(Account, _of(accounts, server_id, user_id))
+
+    async def tombstone(self, server_id: int, user_id: int) -> Tombstone | None:
+        hashed = digest(self._database.secret, server_id, user_id)
+        return await self._one(Tombstone, _of(tombstones, server_id).where(tombstones.c.digest == hashed))
+
+    async def members_among(self, server_id: int, user_ids: Collection[int]) -> set[int]:
+        """Those who have played, or whose credits have changed. Only they are on boards and in exports."""
+        c = standings.c
+        query = _of(standings, server_id).with_only_columns(c.user_id, c.changes)
+        found = await self._all(_pair, query.where(c.user_id.in_(user_ids), c.span == ALL_TIME))
+        return {user_id for user_id, changes in found if changes > 0}
+
+    async def has_members(self, server_id: int) -> bool:
+        query = _of(standings, server_id).where(standings.c.span == ALL_TIME, standings.c.changes > 0)
+        return await self._one(Standing, query) is not None
 
     async def names(self, server_id: int, user_ids: Collection[int]) -> dict[int, str]:
         query = _of(accounts, server_id).with_only_columns(accounts.c.user_id, accounts.c.name)
@@ -106,21 +131,61 @@ class Records:
         query = _of(entries, server_id, user_id).with_only_columns(entries.c.round)
         return await self._one(int, query.where(entries.c.round.is_not(None)).order_by(entries.c.sequence.desc()))
 
-    async def amounts_by_key(self, server_id: int, user_ids: Collection[int], key: str) -> dict[int, int]:
-        query = _of(entries, server_id).with_only_columns(entries.c.user_id, entries.c.amount)
-        return dict(await self._all(_pair, query.where(entries.c.user_id.in_(user_ids), entries.c.key == key)))
+    async def entries_by_key(self, server_id: int, user_ids: Collection[int], key: str) -> list[Entry]:
+        return await self._all(
+            Entry, _of(entries, server_id).where(entries.c.user_id.in_(user_ids), entries.c.key == key)
+        )
 
-    async def actions(self, server_id: int, skip: int, size: int, target_id: int | None = None) -> list[Action]:
-        """Newest first."""
-        query = _of(actions, server_id).order_by(actions.c.number.desc()).offset(skip).limit(size)
-        return await self._all(Action, query if target_id is None else query.where(actions.c.target_id == target_id))
+    async def wins_in_a_row_after(self, entry: Entry) -> int:
+        c = entries.c
+        payouts = _of(entries, entry.server_id, entry.user_id).where(c.sequence > entry.sequence, c.reason == PAYOUT)
+        losses = payouts.with_only_columns(c.sequence).where(c.amount + c.held < 0)
+        wins = payouts.with_only_columns(func.count()).where(c.amount + c.held > 0)
+        if first_loss := await self._one(int, losses.order_by(c.sequence)):
+            wins = wins.where(c.sequence < first_loss)
+        return await self._one(int, wins) or 0
+
+    async def actions(self, server_id: int, skip: int, size: int, naming: int | None = None) -> list[Action]:
+        """Newest first. With `naming`, only those that this user took or underwent."""
+        c = actions.c
+        query = _of(actions, server_id).order_by(c.number.desc()).offset(skip).limit(size)
+        if naming is not None:
+            hashed = digest(self._database.secret, server_id, naming)
+            query = query.where((c.target_id == naming) | (c.moderator_id == naming) | (c.target_digest == hashed))
+        return await self._all(Action, query)
 
     async def action(self, server_id: int, number: int) -> Action | None:
         return await self._one(Action, _of(actions, server_id).where(actions.c.number == number))
 
     async def latest_action(self, server_id: int, kinds: Collection[str]) -> Action | None:
-        query = _of(actions, server_id).where(actions.c.kind.in_(kinds), actions.c.undone_by == 0)
-        return await self._one(Action, query.order_by(actions.c.number.desc()))
+        """Of those that are not undone."""
+        return await self._latest_action(server_id, kinds)
+
+    async def later_action(self, action: Action, kinds: Collection[str], **same: object) -> Action | None:
+        """The latest action after this one that is not undone, and whose columns have these values."""
+        equal = [actions.c[name] == value for name, value in same.items()]
+        return await self._latest_action(action.server_id, kinds, actions.c.number > action.number, *equal)
+
+    async def later_action_on_wallets(self, action: Action, kinds: Collection[str]) -> Action | None:
+        """As `later_action`, of those that name or list a member whom this one names or lists."""
+        later, theirs, ours = actions.c, imports.alias(), imports.alias()
+
+        def lists(rows: Any, number: Any, user_id: Any) -> ColumnElement[bool]:
+            row = (rows.c.server_id == action.server_id, rows.c.action == number, rows.c.user_id == user_id)
+            return exists().where(*row).correlate_except(rows)
+
+        if action.target_id:
+            overlaps = (later.target_id == action.target_id) | lists(theirs, later.number, action.target_id)
+        else:
+            shared = exists().where(theirs.c.server_id == action.server_id, theirs.c.action == later.number)
+            shared = shared.where(lists(ours, action.number, theirs.c.user_id)).correlate_except(theirs)
+            overlaps = lists(ours, action.number, later.target_id) | shared
+        return await self._latest_action(action.server_id, kinds, later.number > action.number, overlaps)
+
+    async def imported_for(self, server_id: int, user_id: int) -> list[ImportRow]:
+        # By the numbers of the server's actions, which lets the primary key find each row.
+        numbers = _of(actions, server_id).with_only_columns(actions.c.number)
+        return await self._all(ImportRow, _of(imports, server_id, user_id).where(imports.c.action.in_(numbers)))
 
     async def import_rows(self, server_id: int, action: int, after_user: int, size: int) -> list[ImportRow]:
         query = _of(imports, server_id).where(imports.c.action == action, imports.c.user_id > after_user)
@@ -134,20 +199,16 @@ class Records:
         return await self._all(Best, _of(bests, server_id).where(bests.c.span == season, bests.c.user_id.in_(user_ids)))
 
     async def some_standings(self, server_id: int, season: int, size: int) -> list[Standing]:
-        return await self._all(Standing, _season(server_id, season).limit(size))
+        c = standings.c
+        return await self._all(Standing, _of(standings, server_id).where(c.span == season, c.period == 0).limit(size))
 
-    async def balances(self, server_id: int, season: int, size: int) -> AsyncIterator[list[tuple[int, str, int]]]:
-        """Each member's id, name and credits at one instant, richest first, `size` at a time."""
-        s, a = standings.c, accounts.c
-        query = (
-            _season(server_id, season)
-            .with_only_columns(s.user_id, a.name, s.credits)
-            .join(accounts, tuple_(a.user_id, a.server_id) == tuple_(s.user_id, s.server_id))
-            .order_by(s.credits.desc(), s.user_id.desc())
-        )
-        async with self._database.snapshot() as connection, connection.stream(query) as result:
-            async for rows in result.partitions(size):
-                yield [(user_id, name, credits) for user_id, name, credits in rows]
+    async def whole_board(self, board: Board, size: int) -> AsyncIterator[list[tuple[int, str, int]]]:
+        """Each member's id, name and value at one instant, best first, `size` at a time."""
+        async with self._database.snapshot() as connection:
+            for query in await connection.run_sync(board.everyone):
+                async with connection.stream(query) as result:
+                    async for rows in result.partitions(size):
+                        yield [(user_id, name, value) for user_id, name, value in rows]
 
     async def prune(self, before: float) -> None:
         """Delete in small steps, so that moves are stored in between."""
@@ -162,6 +223,12 @@ class Records:
         async with self._database.transaction() as connection:
             return sum([(await connection.execute(step)).rowcount for step in erasure.of_server(server_id)])
 
+    async def _latest_action(
+        self, server_id: int, kinds: Collection[str], *conditions: ColumnElement[bool]
+    ) -> Action | None:
+        query = _of(actions, server_id).where(actions.c.kind.in_(kinds), actions.c.undone_by == 0, *conditions)
+        return await self._one(Action, query.order_by(actions.c.number.desc()))
+
     async def _all(self, make: Callable[..., T], query: _Query) -> list[T]:
         return await self._database.read(lambda connection: [make(*row) for row in connection.execute(query)])
 
@@ -171,8 +238,3 @@ class Records:
 
 def _pair(key: Any, value: Any) -> tuple[Any, Any]:
     return key, value
-
-
-def _season(server_id: int, season: int) -> _Query:
-    c = standings.c
-    return _of(standings, server_id).where(c.span == season, c.period == 0, c.season == season)

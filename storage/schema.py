@@ -40,7 +40,7 @@ meta = Table("meta", metadata, *_columns(Text, "key value"), PrimaryKeyConstrain
 servers = Table(
     "servers",
     metadata,
-    *_ints("server_id season rounds actions job job_cursor batch"),
+    *_ints("server_id season rounds actions job job_cursor batch day yesterday_at day_starts_at day_ends_at"),
     PrimaryKeyConstraint("server_id"),
 )
 
@@ -53,6 +53,7 @@ seasons = Table(
     metadata,
     *_ints("server_id season started_at ends_at"),
     *_columns(Boolean, "undone announce"),
+    *_ints("starting_balance", nullable=True),
     PrimaryKeyConstraint("server_id", "season"),
 )
 
@@ -69,9 +70,11 @@ accounts = Table(
     *_columns(Text, "table_key", nullable=True),
     *_ints("entries rescued reserved last_bet daily_streak"),
     *_ints("hands wins pushes naturals net streak decisions best_moves expected"),
+    *_ints("season_streak week_streak day_streak won_on_day left_tournament_at"),
     PrimaryKeyConstraint("user_id", "server_id"),
     CheckConstraint("balance >= 0 AND held >= 0", name="accounts_not_negative"),
     _index_where("accounts_staked", "table_key IS NOT NULL", "server_id", "table_key"),
+    _index_where("accounts_banned", "banned", "server_id", "user_id"),
     sqlite_with_rowid=False,
 )
 
@@ -92,6 +95,7 @@ entries = Table(
     *_columns(Text, "reason key"),
     *_ints("amount held balance"),
     *_ints("round", nullable=True),
+    *_columns(LargeBinary, "reversal", nullable=True),
     PrimaryKeyConstraint("user_id", "server_id", "sequence"),
     Index("entries_key", "user_id", "server_id", "key", unique=True),
     sqlite_with_rowid=False,
@@ -104,8 +108,10 @@ standings = Table(
     metadata,
     *_ints("user_id server_id span period season credits"),
     *_ints("net", nullable=True),
+    *_ints("changes"),
+    *_ints("first_entry", nullable=True),
     PrimaryKeyConstraint("user_id", "server_id", "span"),
-    Index("standings_credits", *_BOARD, "season", "credits", "user_id"),
+    Index("standings_credits", *_BOARD, "season", "credits", "user_id", "changes"),
     _index_where("standings_net", "net IS NOT NULL", *_BOARD, "net", "user_id"),
     sqlite_with_rowid=False,
 )
@@ -154,6 +160,9 @@ actions = Table(
     *_ints("before after", nullable=True),
     *_columns(Text, "old new", nullable=True),
     *_ints("undoes undone_by"),
+    *_ints("target_digest", nullable=True),
+    *_columns(Text, "restores", nullable=True),
+    *_ints("shortfall short_balances"),
     PrimaryKeyConstraint("server_id", "number"),
 )
 

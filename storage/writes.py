@@ -41,8 +41,13 @@ class _AddStanding(Put):
 
     def _on_conflict(self, new: Any) -> dict[str, Any]:
         old = self.table.c
-        net = case((old.period == new.period, func.coalesce(old.net + new.net, old.net, new.net)), else_=new.net)
-        return {"set_": super()._on_conflict(new)["set_"] | {"net": net}}
+        added = {
+            "net": func.coalesce(old.net + new.net, old.net, new.net),
+            "changes": old.changes + new.changes,
+            "first_entry": old.first_entry,
+        }
+        merged = {name: case((old.period == new.period, value), else_=new[name]) for name, value in added.items()}
+        return {"set_": super()._on_conflict(new)["set_"] | merged}
 
 
 class _KeepBest(Put):

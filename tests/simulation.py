@@ -178,7 +178,7 @@ class Server:
     async def import_(self, _caller):
         balances = {user: self.random.randrange(300_000) for user in self.random.sample(USERS, 3)}
         rows = [Balance(user, amount, "") for user, amount in balances.items()]
-        self.model.set((await moderation.import_balances(self.room, MODERATOR, "", rows, 0)).action.number, balances)
+        self.model.set((await moderation.import_balances(self.room, MODERATOR, "", rows)).action.number, balances)
 
     async def undo(self, _caller):
         if self.model.changes:

@@ -33,7 +33,7 @@ from blackjack.play.state import (
 from blackjack.play.table import Table
 from blackjack.play.wallets import Reason
 from storage.book import Book
-from storage.rows import OPEN, Account, RoundRow, TableRow
+from storage.rows import LARGEST_INTEGER, OPEN, Account, RoundRow, TableRow
 
 MISSED_ROUNDS_TO_FREE_A_SEAT = 2
 EXPECTED_PER_HUNDREDTH = 10_000
@@ -119,13 +119,20 @@ class Dealer:
             self._release(user_id, Reason.REFUND, self.round.seats[index].staked, self.state.round_number)
             self.move(index, Move.WITHDRAW)
 
-    def withdraw_all(self, only: Set[int] | None = None) -> None:
-        user_ids = self.state.user_ids() if only is None else self.state.user_ids() & only
+    def withdraw_each(self, user_ids: Set[int]) -> None:
         # The round ends with its last awaited seat, so that one goes last.
-        for user_id in sorted(user_ids, key=self._is_awaited):
+        for user_id in sorted(self.state.user_ids() & user_ids, key=self._is_awaited):
             self.withdraw(user_id)
 
+    def withdraw_all(self, only: Set[int] | None = None) -> None:
+        self.withdraw_each(self.state.user_ids() if only is None else only)
+
+    def call_off(self) -> None:
+        """Close the table for a moderator."""
+        self.close()
+
     def close(self) -> None:
+        """Stand and settle whatever is dealt, and return the bets that are not."""
         for user_id in self.state.user_ids():
             self._return_bet(user_id)
             self._stand(user_id)
@@ -279,8 +286,10 @@ class Dealer:
         account.best_moves += seated.best_moves
         odds = self._coach.ready(self.round.rules)
         expected = (odds.player_ev * bet if odds else 0) - seated.mistakes
-        account.expected += round(expected * EXPECTED_PER_HUNDREDTH)
-        return Seated(seated.user_id, seated.name, account.balance)
+        total = account.expected + round(expected * EXPECTED_PER_HUNDREDTH)
+        account.expected = max(-LARGEST_INTEGER, min(total, LARGEST_INTEGER))
+        # With any bet on the next round, so that it differs from the last one by this round's result.
+        return Seated(seated.user_id, seated.name, account.worth)
 
     def _grade(self, index: int, move: Move, timed_out: bool) -> None:
         assert self.round and self.state.record

@@ -36,17 +36,17 @@ async def daily(room: Room, caller: Caller) -> Claim:
         raise Refusal(Why.DAILY_OFF)
 
     def claim(book: Book) -> Claim:
-        account = wallets.active_account(book, caller.user_id, caller.name)
+        account, today = _claimant(room, book, caller), book.today
         if not wallets.daily_is_due(book, account):
-            raise Refusal(Why.DAILY_CLAIMED, until=wallets.next_day(book))
-        unbroken = book.terms.day(account.daily_at) == book.terms.day(book.now) - 1
+            raise Refusal(Why.DAILY_CLAIMED, until=today.ends_at)
+        unbroken = account.daily_at >= today.yesterday_at
         account.daily_streak = account.daily_streak + 1 if unbroken else 1
-        account.daily_at = int(book.now)
+        account.daily_at = max(int(book.now), today.starts_at)
         percent = economy.streak_bonus_percent * min(account.daily_streak - 1, MAX_BONUS_DAYS)
         bonus = economy.daily_credits * percent // 100 * CREDIT
         amount = economy.daily_credits * CREDIT + bonus
-        book.post(account, Reason.DAILY, f"daily:{account.daily_at}", amount)
-        return Claim(amount, account.balance, wallets.next_day(book), account.daily_streak, bonus)
+        book.post(account, Reason.DAILY, f"daily:{account.entries}", amount)
+        return Claim(amount, account.balance, today.ends_at, account.daily_streak, bonus)
 
     return await room.run([caller.user_id], claim)
 
@@ -57,10 +57,10 @@ async def rescue(room: Room, caller: Caller) -> Claim:
         raise Refusal(Why.RESCUE_OFF)
 
     def claim(book: Book) -> Claim:
-        account = wallets.active_account(book, caller.user_id, caller.name)
+        account = _claimant(room, book, caller)
         if account.balance >= lowest or account.table_key:
             raise Refusal(Why.RESCUE_NOT_NEEDED)
-        if (until := wallets.next_rescue(account, economy)) > book.now:
+        if (until := wallets.next_rescue(book, account, economy)) > book.now:
             raise Refusal(Why.RESCUE_WAIT, until=until)
         amount = max(economy.rescue_credits * CREDIT, lowest - account.balance)
         book.post(account, Reason.RESCUE, f"rescue:{account.entries}", amount)
@@ -80,7 +80,7 @@ async def give(room: Room, caller: Caller, to: Caller, text: str) -> int:
     key = f"gift:{secrets.token_hex(8)}"
 
     def transfer(book: Book) -> int:
-        sender = wallets.active_account(book, caller.user_id, caller.name)
+        sender = _claimant(room, book, caller)
         receiver = _receiver(book, to)
         receivable = wallets.room_to_receive(book, receiver, economy)
         amount = read_amount(text, wallets.giveable(sender))
@@ -91,13 +91,18 @@ async def give(room: Room, caller: Caller, to: Caller, text: str) -> int:
             raise Refusal(Why.BAD_AMOUNT)
         wallets.count_as_given(book, sender, economy, amount)
         if amount > receivable:
-            raise Refusal(Why.RECEIVE_CAP, name=to.name, room=receivable, until=wallets.next_day(book))
+            raise Refusal(Why.RECEIVE_CAP, name=to.name, room=receivable, until=book.today.ends_at)
         wallets.count_as_received(book, receiver, amount)
         book.post(sender, Reason.GIFT_SENT, key, -amount)
         book.post(receiver, Reason.GIFT_RECEIVED, key, amount)
         return amount
 
     return await room.run([caller.user_id, to.user_id], transfer)
+
+
+def _claimant(room: Room, book: Book, caller: Caller) -> Account:
+    room.refuse_if_paused()
+    return wallets.active_account(book, caller.user_id, caller.name)
 
 
 def _receiver(book: Book, to: Caller) -> Account:

@@ -54,8 +54,7 @@ async def _sit(room: Room, caller: Caller, table: Table, act: Callable[[Dealer],
                 raise Refusal(Why.PLAYING_ELSEWHERE, table_key=other.key)
 
     def switch(_book: Book, dealers: list[Dealer]) -> T:
-        if room.paused:
-            raise Refusal(Why.SERVER_BUSY)
+        room.refuse_if_paused()
         for other in dealers[1:]:
             other.leave(user_id)
         return act(dealers[0])

@@ -12,7 +12,7 @@ from blackjack.play import seasons
 from blackjack.play.refusals import Refusal, Why
 from blackjack.play.room import DIRECT_MESSAGES, Room
 from blackjack.play.state import Record, decode_record
-from storage.boards import Board, Measure, Place
+from storage.boards import Measure, Place
 from storage.rows import ALL_TIME, DAY, WEEK, Account, Entry, RoundRow
 
 PAGE_SIZE = 10
@@ -31,6 +31,8 @@ class Line(Struct, frozen=True):
     hands: tuple[Hand, ...] = ()
     dealer: tuple[Card, ...] | None = None
     """None unless the entry ended a round that is finished and still stored."""
+    record: Record | None = None
+    seat: int = 0
 
 
 class PastRound(Struct, frozen=True):
@@ -62,8 +64,8 @@ async def lines(room: Room, user_id: int, sequences: range) -> list[Line]:
     for entry in entries:
         past = rounds.get(entry.round or 0)
         if past and user_id in past.user_ids:
-            played = past.record.replay()
-            found.append(Line(entry, played.seats[past.user_ids.index(user_id)].hands, played.dealer))
+            played, seat = past.record.replay(), past.user_ids.index(user_id)
+            found.append(Line(entry, played.seats[seat].hands, played.dealer, past.record, seat))
         else:
             found.append(Line(entry))
     return found
@@ -102,14 +104,15 @@ async def leaderboard(
     room: Room, measure: Measure, period: Period, page: int, user_id: int, season_number: int | None = None
 ) -> BoardPage:
     house = room.house
-    ids = await seasons.ids(room)
-    number = season_number or len(ids)
-    if number > len(ids):
-        raise Refusal(Why.NO_SEASON, current=len(ids))
-    season = ids[number - 1]
+    standing = await seasons.standing(room)
+    number = season_number or len(standing)
+    if number > len(standing):
+        raise Refusal(Why.NO_SEASON, current=len(standing))
+    season = standing[number - 1]
     spans = {Period.TODAY: DAY, Period.WEEK: WEEK, Period.ALL_TIME: ALL_TIME}
-    span = season if season_number else spans.get(period, season)
-    board = Board(room.server_id, measure, span, room.terms.period(span, house.clock.now()), season)
+    span = season.season if season_number else spans.get(period, season.season)
+    today = room.terms.today(await house.records.server(room.server_id), house.clock.now())
+    board = seasons.board(room, measure, span, today.period(span), season)
     places = await house.database.read(partial(board.page, skip=(page - 1) * PAGE_SIZE, size=PAGE_SIZE + 1))
     own = next((place for place in places if place.user_id == user_id), None)
     own = own or await house.database.read(partial(board.place_of, user_id=user_id))
@@ -119,5 +122,5 @@ async def leaderboard(
 async def past_winners(room: Room, page: int) -> tuple[list[tuple[int, list[Place]]], bool]:
     """The top three of each finished season by its number, newest first, and whether there are more."""
     size = PAGE_SIZE // 2
-    finished = list(enumerate(await seasons.ids(room), 1))[-2::-1][(page - 1) * size :]
+    finished = list(enumerate(await seasons.standing(room), 1))[-2::-1][(page - 1) * size :]
     return [(number, await seasons.top(room, season, 3)) for number, season in finished[:size]], len(finished) > size

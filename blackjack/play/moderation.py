@@ -1,7 +1,7 @@
 """What moderators do. Each action is stored with its effect, in one transaction, and most can be undone."""
 
 import json
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -27,6 +27,7 @@ _STEP_ROWS = 1_000
 
 class Totals(Struct, frozen=True):
     season_number: int
+    starting_balance: int
     members: int
     credits: int
     open_stakes: int
@@ -42,8 +43,7 @@ async def reset(room: Room, moderator: Caller, member: Caller, reason: str) -> A
         account = book.account(member.user_id, member.name)
         start = book.terms.starting_balance
         action = log_action(book, ActionKind.RESET, moderator, reason, member, before=account.balance, after=start)
-        book.post(account, Reason.RESET, action_key(action.number), start - account.balance)
-        account.rescued = 0
+        book.post_undoable(account, Reason.RESET, action_key(action.number), start - account.balance, unmark=True)
         return action
 
     async with room.moderating:
@@ -64,7 +64,7 @@ async def adjust(room: Room, moderator: Caller, member: Caller, text: str, reaso
         if amount > 0 and before + amount > MAX_GRANT:
             raise Refusal(Why.BALANCE_LIMIT, highest=MAX_GRANT)
         action = log_action(book, ActionKind.ADJUST, moderator, reason, member, before=before, after=before + amount)
-        book.post(account, Reason.ADJUST, action_key(action.number), amount)
+        book.post_undoable(account, Reason.ADJUST, action_key(action.number), amount)
         return action
 
     async with room.moderating:
@@ -87,7 +87,8 @@ async def set_banned(room: Room, moderator: Caller, member: Caller, banned: bool
     def act(book: Book, dealers: list[Dealer]) -> Action:
         if not apply_ban(book, dealers, member, banned):
             raise Refusal(Why.ALREADY_BANNED if banned else Why.NOT_BANNED, name=member.name)
-        return log_action(book, ActionKind.BAN if banned else ActionKind.UNBAN, moderator, reason, member)
+        kind = ActionKind.BAN if banned else ActionKind.UNBAN
+        return log_action(book, kind, moderator, reason, member, target_digest=book.digest(member.user_id))
 
     async with room.moderating:
         return await change_user(room, member.user_id, act)
@@ -98,7 +99,7 @@ async def close_tables(room: Room, moderator: Caller, channel_id: int, reason: s
 
     def act(book: Book, dealers: list[Dealer]) -> Action:
         for dealer in dealers:
-            dealer.close()
+            dealer.call_off()
         return log_action(book, ActionKind.CLOSE_TABLE, moderator, reason, subject=str(channel_id))
 
     async with room.moderating:
@@ -110,40 +111,50 @@ async def close_tables(room: Room, moderator: Caller, channel_id: int, reason: s
 
 async def totals(room: Room) -> Totals:
     house = room.house
-    ids = await seasons.ids(room)
-    members, credits = await house.database.read(seasons.credits_board(room, ids[-1]).totals)
-    return Totals(len(ids), members, credits, len(await house.records.staked_accounts(room.server_id)))
+    standing = await seasons.standing(room)
+    members, credits = await house.database.read(seasons.all_wallets(room, standing[-1]).totals)
+    stakes = await house.records.staked_accounts(room.server_id)
+    return Totals(len(standing), room.terms.starting_balance, members, credits, len(stakes))
 
 
-async def _change_all_tables(room: Room, act: Callable[[Book, list[Dealer]], Action]) -> Action:
+async def _change_all_tables(
+    room: Room, act: Callable[[Book, list[Dealer]], Action], read: Callable[[], Awaitable[None]] | None = None
+) -> Action:
     room.paused = True
     try:
         busy = [t for t in room.tables.values() if t.changes_waiting or t.must_resume]
-        return await room.change(busy, (), act)
+        return await room.change(busy, (), act, read=read)
     finally:
         room.paused = False
 
 
 async def reset_all(room: Room, moderator: Caller, reason: str, previewed: Totals) -> Action:
     async with room.moderating:
-        if len(await seasons.ids(room)) != previewed.season_number:
+        standing, new_id = await seasons.standing(room), await seasons.next_id(room)
+        if (len(standing), room.terms.starting_balance) != (previewed.season_number, previewed.starting_balance):
             raise Refusal(Why.PREVIEW_EXPIRED)
-        ending, new_id = await seasons.current(room)
+        actual = previewed
+
+        async def count_again() -> None:
+            nonlocal actual
+            # An empty change, which waits for whatever was accepted before the pause.
+            await room.run((), lambda book: None)
+            actual = await totals(room)
 
         def act(book: Book, dealers: list[Dealer]) -> Action:
             for dealer in dealers:
                 dealer.withdraw_all()
-            seasons.begin(room, book, ending, new_id, announce=False)
-            after = previewed.members * book.terms.starting_balance
-            details = {"subject": str(previewed.members), "old": str(previewed.credits), "new": str(after)}
+            seasons.begin(book, standing[-1], new_id, standing[-1].ends_at, announce=False)
+            before, after = actual.credits + book.gained, actual.members * actual.starting_balance
+            details = {"subject": str(actual.members), "old": str(before), "new": str(after)}
             return log_action(book, ActionKind.RESET_ALL, moderator, reason, None, **details)
 
-        return await _change_all_tables(room, act)
+        return await _change_all_tables(room, act, count_again)
 
 
 async def export_balances(room: Room) -> AsyncIterator[bytes]:
-    season = (await room.house.records.server(room.server_id)).season
-    return sheets.write(room.house.records.balances(room.server_id, season, _STEP_ROWS))
+    wallets = seasons.all_wallets(room, (await seasons.standing(room))[-1])
+    return sheets.write(room.house.records.whole_board(wallets, _STEP_ROWS))
 
 
 async def preview_import(room: Room, balances: Sequence[Balance]) -> tuple[list[Balance], int]:
@@ -154,18 +165,16 @@ async def preview_import(room: Room, balances: Sequence[Balance]) -> tuple[list[
         user_ids = [row.user_id for row in rows]
         holdings = await room.preview(user_ids, partial(_holdings, user_ids))
         kept += [row for row in rows if row.user_id in holdings]
-        total += sum(holdings.values())
+        members = await room.house.records.members_among(room.server_id, user_ids)
+        total += sum(holdings.get(user_id, 0) for user_id in members)
     return kept, total
 
 
 def _holdings(user_ids: list[int], book: Book) -> dict[int, int]:
-    accounts = [book.account(user_id) for user_id in user_ids if not book.is_erased(user_id)]
-    return {account.user_id: account.balance + account.held for account in accounts}
+    return {user_id: book.account(user_id).worth for user_id in user_ids if not book.is_erased(user_id)}
 
 
-async def import_balances(
-    room: Room, moderator: Caller, reason: str, balances: Sequence[Balance], total_before: int
-) -> bulk.Progress:
+async def import_balances(room: Room, moderator: Caller, reason: str, balances: Sequence[Balance]) -> bulk.Progress:
     """Stage the rows, accept them all in one commit, then apply them in steps that outlive a crash."""
     async with room.moderating:
         server = await room.house.records.server(room.server_id)
@@ -173,15 +182,15 @@ async def import_balances(
             raise Refusal(Why.SERVER_BUSY)
         await room.run((), lambda book: book.drop_abandoned_imports(ActionKind.IMPORT))
         for start in range(0, len(balances), _STEP_ROWS):
-            await room.run((), partial(_stage, balances[start : start + _STEP_ROWS]))
+            rows = balances[start : start + _STEP_ROWS]
+            await room.run([row.user_id for row in rows], partial(_stage, rows))
         listed = {balance.user_id for balance in balances}
-        total = sum(balance.amount for balance in balances)
 
         def accept(book: Book, dealers: list[Dealer]) -> Action:
             for dealer in dealers:
                 dealer.withdraw_all(listed)
-            details = {"subject": str(len(balances)), "old": str(total_before), "new": str(total)}
-            action = log_action(book, ActionKind.IMPORT, moderator, reason, None, **details)
+            # Each step adds its rows to the count and the totals.
+            action = log_action(book, ActionKind.IMPORT, moderator, reason, None, subject="0", old="0", new="0")
             book.server.job, book.server.job_cursor = action.number, 0
             return action
 
@@ -190,24 +199,21 @@ async def import_balances(
 
 def _stage(balances: Sequence[Balance], book: Book) -> None:
     for balance in balances:
-        book.save(ImportRow(book.server.server_id, book.server.actions + 1, *astuple(balance)))
+        if not book.is_erased(balance.user_id):
+            book.save(ImportRow(book.server.server_id, book.server.actions + 1, *astuple(balance)))
 
 
 async def change_setting(room: Room, moderator: Caller, key: str, value: Any, reason: str = "") -> Action:
     """None goes back to the host's default. Raises SettingError for a value that the config would refuse."""
     async with room.moderating:
-        overrides = with_override(room, key, value)
-
-        def act(book: Book) -> Action:
-            return log_action(book, ActionKind.SETTING, moderator, reason, **save_overrides(room, book, key, overrides))
-
-        action = await room.run((), act)
-        room.apply_overrides(overrides)
+        restores = json.dumps(room.overrides[key]) if key in room.overrides else None
+        log = partial(log_action, kind=ActionKind.SETTING, moderator=moderator, reason=reason, restores=restores)
+        action = await save_overrides(room, key, _with_override(room, key, value), log)
     await seasons.schedule(room)
     return action
 
 
-def with_override(room: Room, key: str, value: Any) -> dict[str, Any]:
+def _with_override(room: Room, key: str, value: Any) -> dict[str, Any]:
     if key not in SECTIONS:
         raise SettingError(key, None)
     default = value_of(room.house.defaults, key)
@@ -219,12 +225,18 @@ def with_override(room: Room, key: str, value: Any) -> dict[str, Any]:
     return overrides
 
 
-def save_overrides(room: Room, book: Book, key: str, overrides: dict[str, Any]) -> dict[str, Any]:
-    """Returns what the log keeps of the change."""
-    book.save_settings(json.dumps(overrides))
-    after = overridden(room.house.defaults, overrides)
-    return {
-        "subject": key,
-        "old": json.dumps(value_of(room.settings, key)),
-        "new": json.dumps(value_of(after, key)),
-    }
+async def save_overrides(room: Room, key: str, overrides: dict[str, Any], log: Callable[..., Action]) -> Action:
+    """Store and apply them. `log` is given the Book, and what the log keeps of the change to `key`."""
+    old, new = value_of(room.settings, key), value_of(overridden(room.house.defaults, overrides), key)
+    in_use = await room.house.records.has_members(room.server_id)
+
+    def act(book: Book) -> Action:
+        book.save_settings(json.dumps(overrides))
+        if not in_use:
+            # Nobody has been told when today ends, so a new daily hour can count at once.
+            book.forget_day()
+        return log(book, subject=key, old=json.dumps(old), new=json.dumps(new))
+
+    action = await room.run((), act)
+    room.apply_overrides(overrides)
+    return action

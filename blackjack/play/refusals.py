@@ -13,6 +13,7 @@ class Why(StrEnum):
     SHORT_OF_CHIPS = auto()
     BROKE = auto()
     BALANCE_LIMIT = auto()
+    WALLET_FULL = auto()
     # Tables
     STALE = auto()
     TOO_SOON = auto()
@@ -51,6 +52,8 @@ class Why(StrEnum):
     OUT_OF_CHIPS = auto()
     BETS_CLOSED = auto()
     BAD_BUY_IN = auto()
+    BUY_IN_OVER_CAP = auto()
+    LAST_SEASONS_TOURNAMENT = auto()
     FREE_TOURNAMENTS_ONLY = auto()
     PRIZE_OVER_CAP = auto()
     # Accounts
@@ -89,6 +92,8 @@ class Why(StrEnum):
     ALREADY_UNDONE = auto()
     NOT_UNDOABLE = auto()
     EARLIER_SEASON = auto()
+    OVERTAKEN = auto()
+    UNDO_OF_DELETED = auto()
     NO_SEASON = auto()
     PREVIEW_EXPIRED = auto()
     NOT_YOUR_PREVIEW = auto()

@@ -1,9 +1,8 @@
 """One server: its settings, its tables, and the one way by which a table changes."""
 
 import asyncio
-import json
 import logging
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Awaitable, Callable, Collection, Iterable
 from contextlib import suppress
 from operator import attrgetter
 from typing import Any, TypeVar
@@ -14,7 +13,7 @@ from blackjack.engine.rules import CREDIT
 from blackjack.play.dealer import Dealer, store
 from blackjack.play.house import MAX_TABLES, House
 from blackjack.play.refusals import Refusal, Why
-from blackjack.play.settings import overridden
+from blackjack.play.settings import overridden, read_overrides
 from blackjack.play.state import Kind, TableState, decode_table
 from blackjack.play.table import Table
 from blackjack.play.tournament import TournamentDealer
@@ -40,10 +39,13 @@ class Room:
         self.moderating = asyncio.Lock()
         """Held through each moderator's action and each deletion, which read before they write."""
         self.paused = False
-        """No new bets, while an action takes in every table."""
+        """No new bets, claims or gifts, while an action takes in every table."""
         self._seats: dict[int, Table] = {}
         self._shard = house.shards.of(server_id)
-        self.apply_overrides(json.loads(overrides or "{}"))
+        usable, unusable = read_overrides(overrides or "{}")
+        if unusable:
+            log.error("Server %d has stored settings that are not valid, and are ignored: %s", server_id, unusable)
+        self.apply_overrides(usable)
 
     def apply_overrides(self, overrides: dict[str, Any]) -> None:
         self.overrides = overrides
@@ -55,13 +57,18 @@ class Room:
     def online(self) -> bool:
         return self._shard in self.house.online_shards
 
+    def refuse_if_paused(self) -> None:
+        if self.paused:
+            raise Refusal(Why.SERVER_BUSY)
+
     def table_of(self, user_id: int) -> Table | None:
         """Where a user has a seat, or a solo hand whose results are not shown yet."""
         solo = self.tables.get(Kind.SOLO.key(user_id))
         return self._seats.get(user_id) or (solo if solo and solo.has_cards(user_id) else None)
 
-    def tables_knowing(self, user_id: int) -> list[Table]:
-        return [table for table in self.tables.values() if user_id in table.state.user_ids()]
+    def tables_knowing(self, *user_ids: int) -> list[Table]:
+        wanted = set(user_ids)
+        return [table for table in self.tables.values() if wanted & table.state.user_ids()]
 
     def open_table(self, key: str) -> Table | None:
         table = self.tables.get(key)
@@ -101,11 +108,12 @@ class Room:
         act: Callable[[Book, list[Dealer]], T],
         check: Callable[[], object] | None = None,
         alone: bool = False,
+        read: Callable[[], Awaitable[object]] | None = None,
     ) -> T:
         """Store one change to some tables and accounts, and only then show it.
 
-        `check` and `act` run while nothing else can change those tables. `check` runs first, so that what
-        needs no account is refused without a transaction.
+        `check`, `read` and `act` run in that order, while nothing else can change those tables. `check`
+        refuses what needs no account without a transaction, and `read` fetches what `act` must know.
         """
         tables = list(tables)
         locked: list[Table] = []
@@ -130,6 +138,8 @@ class Room:
                 locked.append(table)
             if check:
                 check()
+            if read:
+                await read()
             involved = set(user_ids).union(*[table.state.user_ids() for table in tables])
             result, dealers = await self.house.ledger.run(self.terms, involved, decide, alone)
             for dealer in dealers:

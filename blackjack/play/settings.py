@@ -1,6 +1,7 @@
 """What a server can set. The config file and `/mod settings` both go through `amend`."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
@@ -60,6 +61,7 @@ class Settings(Struct, frozen=True):
 
 SECTIONS = {field.name: section.name for section in fields(Settings) for field in fields(section.type)}
 """The section of each setting. No two sections share a name, so a name alone is enough."""
+_TYPES = {field.name: field.type for section in fields(Settings) for field in fields(section.type)}
 
 
 class SettingError(Exception):
@@ -109,6 +111,19 @@ def with_setting(settings: Settings, key: str, value: Any, from_text: bool = Fal
         raise SettingError(key, None)
     section = SECTIONS[key]
     return replace(settings, **{section: amend(getattr(settings, section), {key: value}, from_text)})
+
+
+def read_overrides(stored: str) -> tuple[dict[str, Any], list[str]]:
+    """A server's own values, and the names of any that this release cannot use."""
+    try:
+        values = msgspec.json.decode(stored, type=dict[str, Any])
+    except msgspec.DecodeError:
+        return {}, list(SECTIONS)
+    usable = {}
+    for key, value in values.items():
+        with suppress(KeyError, msgspec.ValidationError):
+            usable[key] = msgspec.convert(value, _TYPES[key])
+    return usable, [key for key in values if key not in usable]
 
 
 def overridden(defaults: Settings, overrides: Mapping[str, Any]) -> Settings:

@@ -9,7 +9,7 @@ from msgspec import Struct, field
 
 from blackjack.engine.hands import Move
 from blackjack.engine.round import Deal, IllegalMoveError, Round
-from blackjack.engine.rules import CREDIT
+from blackjack.engine.rules import CREDIT, MAX_SEATS
 from blackjack.engine.shoe import SEED_BYTES
 
 STARTING_CHIPS = 1000 * CREDIT
@@ -98,6 +98,8 @@ class Tournament(Struct, frozen=True):
     played: int = 0
     forfeits: tuple[int, ...] = ()
     """Users who left after the start. Their buy-ins stay in the pot."""
+    places: int = MAX_SEATS
+    """How many entrants the gift cap has room for."""
 
 
 def new_seed() -> bytes:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from blackjack.engine.hands import Move, Seat
 from blackjack.engine.payout import Payout
-from blackjack.engine.rules import CREDIT
+from blackjack.engine.rules import CREDIT, MAX_SEATS
 from blackjack.play import wallets
 from blackjack.play.amounts import is_share, read_amount, read_bet
 from blackjack.play.dealer import Dealer
@@ -46,23 +46,20 @@ class TournamentDealer(Dealer):
         """Open the tournament, or join the one that is open."""
         if not self.table.between_rounds or (self.state.open and self._tournament.stage is not Stage.LOBBY):
             raise Refusal(Why.TOURNAMENT_RUNNING)
+        if self.state.open and self._season() < self.book.server.season:
+            raise Refusal(Why.LAST_SEASONS_TOURNAMENT)
         account = self._admit(caller)
         buy_in = None if buy_in_text is None else self._read_buy_in(buy_in_text, account)
         if self.state.tournament is None:
             buy_in = self._default_buy_in() if buy_in is None else buy_in
-            self.state.tournament = Tournament(buy_in, hands or DEFAULT_HANDS, self.book.terms.day(self.book.now))
+            self.state.tournament = Tournament(buy_in, hands or DEFAULT_HANDS, self.book.today.number)
         tournament, economy = self._tournament, self.settings.economy
         if buy_in not in (None, tournament.buy_in) or hands not in (None, tournament.hands):
             raise Refusal(Why.TOURNAMENT_TERMS, buy_in=tournament.buy_in, hands=tournament.hands)
         if tournament.buy_in and not economy.gifts:
             raise Refusal(Why.FREE_TOURNAMENTS_ONLY)
+        self._reserve_the_pot()
         wallets.count_as_given(self.book, account, economy, tournament.buy_in)
-        for user_id, player in self.state.players.items():
-            entrant = self.book.account(user_id)
-            entrant.reserved = 0
-            if (room := wallets.room_to_receive(self.book, entrant, economy)) < pot(self.state):
-                raise Refusal(Why.PRIZE_OVER_CAP, name=player.name, pot=pot(self.state), room=room)
-            entrant.reserved = pot(self.state)
         self.book.hold(account, self.table.key, Reason.BUY_IN, self._key(), tournament.buy_in)
         self._update(caller.user_id, chips=STARTING_CHIPS)
         if len(self.state.players) >= max(self.settings.table.seats, MIN_ENTRANTS):
@@ -106,11 +103,14 @@ class TournamentDealer(Dealer):
         elif len(self.state.players) >= MIN_ENTRANTS:
             self._set(stage=Stage.RUNNING)
         else:
-            self.close()
+            self.call_off()
 
     def leave(self, user_id: int) -> None:
-        """After the start, the buy-in stays in the pot."""
+        """After the start, the buy-in stays in the pot. The last one left has won it already."""
         if not self.state.open or user_id not in self.state.players:
+            return
+        if len(self.state.players) == 1:
+            self.close()
             return
         if self._tournament.stage is Stage.LOBBY:
             self._refund(user_id)
@@ -120,28 +120,40 @@ class TournamentDealer(Dealer):
         self._unseat(user_id, Move.LEAVE)
 
     def withdraw(self, user_id: int) -> None:
-        if self.state.open and user_id in self.state.players:
+        if not self.state.open or user_id not in self.state.players:
+            self._drop_forfeit(user_id)
+        elif len(self.state.players) == 1:
+            self.call_off()
+        else:
             self._refund(user_id)
             self._unseat(user_id, Move.WITHDRAW)
-        else:
-            self._drop_forfeit(user_id)
 
     def withdraw_all(self, only: Set[int] | None = None) -> None:
         if only is None or self.state.user_ids() & only:
-            self.close()
+            self.call_off()
 
-    def close(self) -> None:
-        """Cancel it, and return every buy-in."""
+    def call_off(self) -> None:
+        """Return every buy-in, in the season in which it was paid."""
         if not self.state.open:
             return
+        season = self._season()
         for user_id in self.state.players:
             self._refund(user_id)
         for user_id in filter(None, self._tournament.forfeits):
             account = self.book.account(user_id)
-            self.book.post(account, Reason.REFUND, self._key(), self._tournament.buy_in)
+            self.book.post_in_season(account, season, Reason.REFUND, self._key(), self._tournament.buy_in)
             self._uncount_gift(account)
         self._set(stage=Stage.CANCELLED)
         self.state.record, self.state.seated, self.round, self.state.open = None, (), None, False
+
+    def close(self) -> None:
+        """Once it has started, it ends on the standings, so that nobody gains by breaking it off."""
+        if self.state.open and self._tournament.stage is Stage.LOBBY:
+            self.call_off()
+        for user_id in list(self.state.players):
+            self._stand(user_id)
+        if self.state.open:
+            self._finish()
 
     def forget(self, user_id: int) -> None:
         super().forget(user_id)
@@ -149,6 +161,25 @@ class TournamentDealer(Dealer):
 
     def _set(self, **changes: object) -> None:
         self.state.tournament = replace(self._tournament, **changes)
+
+    def _season(self) -> int:
+        """A buy-in keeps its entrant in the season in which it was paid."""
+        return min(self.book.account(user_id).season for user_id in self.state.players)
+
+    def _reserve_the_pot(self) -> None:
+        """Any entrant may win it, so each must have room for it under the gift cap."""
+        buy_in, rooms = self._tournament.buy_in, []
+        for user_id, player in self.state.players.items():
+            entrant = self.book.account(user_id)
+            entrant.reserved = 0
+            room = wallets.room_to_receive(self.book, entrant, self.settings.economy)
+            if len(self.state.players) < MIN_ENTRANTS and room < MIN_ENTRANTS * buy_in:
+                raise Refusal(Why.BUY_IN_OVER_CAP, room=room, highest=room // MIN_ENTRANTS)
+            if room < pot(self.state):
+                raise Refusal(Why.PRIZE_OVER_CAP, name=player.name, pot=pot(self.state), room=room)
+            entrant.reserved = pot(self.state)
+            rooms.append(room)
+        self._set(places=min(rooms) // buy_in if buy_in else MAX_SEATS)
 
     def _default_buy_in(self) -> int:
         """Small enough that a full table's pot fits under the gift cap."""
@@ -160,8 +191,9 @@ class TournamentDealer(Dealer):
         buy_in = read_amount(text, wallets.giveable(account))
         if buy_in is None or buy_in < 0:
             raise Refusal(Why.BAD_BUY_IN)
-        room = wallets.room_to_give(self.book, account, self.settings.economy)
-        return min(buy_in, room // MIN_ENTRANTS) if is_share(text) else buy_in
+        room = wallets.room_to_receive(self.book, account, self.settings.economy) // MIN_ENTRANTS
+        most = min(room, wallets.room_to_give(self.book, account, self.settings.economy))
+        return min(buy_in, most) if is_share(text) else buy_in
 
     def _drop_forfeit(self, user_id: int) -> None:
         """So that no refund reaches an account that was reset or deleted since."""
@@ -179,8 +211,6 @@ class TournamentDealer(Dealer):
         del self.state.players[user_id]
         if (index := self._live_seat(user_id)) is not None:
             self.move(index, move)
-        elif not self.state.players:
-            self.close()
         elif not self.state.live and not self._finish_if_decided():
             self._deal_if_all_in()
 
@@ -195,27 +225,29 @@ class TournamentDealer(Dealer):
     def _pay(self, seated: Seated, seat: Seat, bet: int, payout: Payout) -> Seated:
         if player := self.state.players.get(seated.user_id):
             self._update(player.user_id, chips=player.chips + payout.net)
-            number = self.state.round_number
-            account = self.book.account(player.user_id)
-            self.book.post(account, Reason.TOURNAMENT_HAND, f"round:{number}", 0, round=number)
         return seated
 
     def _settle(self) -> None:
-        # No entry links this round to those who left, so it must not keep their ids.
-        players = self.state.players
-        self.state.seated = tuple(s if s.user_id in players else Seated(0, s.name) for s in self.state.seated)
         super()._settle()
+        # These entries are how a history, and a deletion, find the round.
+        number = self.state.round_number
+        for seated in self.state.seated:
+            if seated.user_id:
+                account = self.book.account(seated.user_id)
+                self.book.post(account, Reason.TOURNAMENT_HAND, f"round:{number}", 0, round=number)
         self._set(played=self._tournament.played + 1)
-        if players:
-            self._finish_if_decided()
-        else:
-            self.close()
+        self._finish_if_decided()
 
     def _finish_if_decided(self) -> bool:
-        tournament, players = self._tournament, self.state.players
-        can_bet = sum(player.chips >= MIN_CHIP_BET for player in players.values())
+        tournament = self._tournament
+        can_bet = sum(player.chips >= MIN_CHIP_BET for player in self.state.players.values())
         if tournament.stage is Stage.LOBBY or (tournament.played < tournament.hands and can_bet >= MIN_ENTRANTS):
             return False
+        self._finish()
+        return True
+
+    def _finish(self) -> None:
+        tournament, players = self._tournament, self.state.players
         most = max(player.chips for player in players.values())
         winners = [user_id for user_id, player in players.items() if player.chips == most]
         share, left_over = divmod(pot(self.state), len(winners))
@@ -226,4 +258,3 @@ class TournamentDealer(Dealer):
             self._update(user_id, prize=prize, bet=0)
         self._set(stage=Stage.FINISHED)
         self.state.open = False
-        return True

@@ -1,6 +1,7 @@
-"""Takes back a moderator's action, once, and keeps what happened since."""
+"""Takes back a moderator's action, once, and keeps what happened since. Where it cannot, it refuses."""
 
 import json
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -10,6 +11,7 @@ from blackjack.play.dealer import Dealer
 from blackjack.play.privacy import change_user
 from blackjack.play.refusals import Refusal, Why
 from blackjack.play.room import Room
+from blackjack.play.settings import value_of
 from blackjack.play.state import Caller
 from storage.book import Book
 from storage.rows import Action
@@ -17,6 +19,8 @@ from storage.rows import Action
 _ON_ONE_BALANCE = (ActionKind.RESET, ActionKind.ADJUST)
 _ON_MANY_BALANCES = (ActionKind.RESET_ALL, ActionKind.IMPORT)
 _BANS = (ActionKind.BAN, ActionKind.UNBAN)
+_SETS_BALANCES = (ActionKind.RESET, ActionKind.IMPORT)
+_OTHER_LIMIT = {"min_bet": "max_bet", "max_bet": "min_bet"}
 _UNDOABLE = (*_ON_ONE_BALANCE, *_ON_MANY_BALANCES, *_BANS, ActionKind.SETTING)
 
 
@@ -36,7 +40,37 @@ async def find(room: Room, number: int | None) -> Action:
     on_balances = action.kind in (*_ON_ONE_BALANCE, *_ON_MANY_BALANCES)
     if on_balances and action.season < (await records.server(room.server_id)).season:
         raise Refusal(Why.EARLIER_SEASON, number=action.number)
+    if action.kind in (*_ON_ONE_BALANCE, *_BANS) and not action.target_id and action.target_digest is None:
+        raise Refusal(Why.UNDO_OF_DELETED, number=action.number)
+    if later := await _overtaken_by(room, action):
+        raise Refusal(Why.OVERTAKEN, number=action.number, later=later.number)
     return action
+
+
+async def _overtaken_by(room: Room, action: Action) -> Action | None:
+    """A later action whose effect would be lost if this one were undone."""
+    records = room.house.records
+    if action.kind in _BANS:
+        return await records.later_action(action, _BANS, target_digest=action.target_digest)
+    if action.kind == ActionKind.RESET_ALL:
+        return await records.later_action(action, _SETS_BALANCES)
+    if action.kind != ActionKind.SETTING:
+        return await records.later_action_on_wallets(action, _SETS_BALANCES)
+    later = await records.later_action(action, [ActionKind.SETTING], subject=action.subject)
+    if later is None and action.subject in _OTHER_LIMIT and _limits_would_cross(room, action):
+        return await records.later_action(action, [ActionKind.SETTING], subject=_OTHER_LIMIT[action.subject])
+    return later
+
+
+def _overrides_before(room: Room, setting: Action) -> dict[str, Any]:
+    others = {key: value for key, value in room.overrides.items() if key != setting.subject}
+    return others if setting.restores is None else others | {setting.subject: json.loads(setting.restores)}
+
+
+def _limits_would_cross(room: Room, setting: Action) -> bool:
+    overrides = _overrides_before(room, setting)
+    lowest, highest = (int(overrides.get(key, value_of(room.house.defaults, key))) for key in ("min_bet", "max_bet"))
+    return lowest > highest
 
 
 async def undo(room: Room, moderator: Caller, number: int, reason: str) -> bulk.Progress:
@@ -47,12 +81,10 @@ async def undo(room: Room, moderator: Caller, number: int, reason: str) -> bulk.
             progress = await bulk.finish(room, await undoing.many_balances())
         elif kind == ActionKind.SETTING:
             progress = bulk.Progress(await undoing.setting())
-        elif not undoing.undone.target_id:
-            progress = bulk.Progress(await room.run((), undoing.log))
         elif kind in _BANS:
             progress = bulk.Progress(await undoing.ban())
         else:
-            progress = await undoing.one_balance()
+            progress = bulk.Progress(await undoing.one_balance())
     await seasons.schedule(room)
     return progress
 
@@ -78,26 +110,26 @@ class _Undo:
         book.save(replace(self.undone, undone_by=action.number))
         return action
 
-    async def one_balance(self) -> bulk.Progress:
-        user_id, undone = self.undone.target_id, self.undone
-        amount = (undone.after or 0) - (undone.before or 0)
+    async def one_balance(self) -> Action:
+        room, user_id = self._room, self.undone.target_id
+        entries = await room.house.records.entries_by_key(room.server_id, [user_id], action_key(self.undone.number))
 
-        def act(book: Book) -> bulk.Progress:
+        def act(book: Book, dealers: list[Dealer]) -> Action:
+            bulk.withdraw_if_short(book, dealers, entries)
             account = book.account(user_id)
-            before = account.balance
-            stopped = bulk.take_back(book, user_id, action_key(book.server.actions + 1), amount)
-            return bulk.Progress(self.log(book, before=before, after=account.balance), stopped)
+            logged = self.log(book, before=account.balance)
+            action = replace(bulk.take_back(book, logged, entries), after=account.balance)
+            book.save(action)
+            return action
 
-        return await self._room.run([user_id], act)
+        return await change_user(room, user_id, act)
 
     async def many_balances(self) -> Action:
-        season, _ = await seasons.current(self._room)
-        ids = await seasons.ids(self._room)
+        standing = await seasons.standing(self._room)
 
         def accept(book: Book) -> Action:
             if self.undone.kind == ActionKind.RESET_ALL:
-                book.save(replace(season, undone=True))
-                book.server.season = ids[-2]
+                seasons.go_back(book, standing[-1], standing[-2])
             action = self.log(book)
             book.server.job, book.server.job_cursor = action.number, 0
             return action
@@ -105,19 +137,23 @@ class _Undo:
         return await self._room.run((), accept)
 
     async def ban(self) -> Action:
-        member = Caller(self.undone.target_id, "")
+        banned, digest = self.undone.kind == ActionKind.UNBAN, self.undone.target_digest
+        assert digest is not None
+        member = self._member
 
-        def act(book: Book, dealers: list[Dealer]) -> Action:
-            moderation.apply_ban(book, dealers, member, banned=self.undone.kind == ActionKind.UNBAN)
-            return self.log(book)
+        def on_tombstone(book: Book) -> Action:
+            book.set_tombstone_banned(digest, banned)
+            return self.log(book, target_digest=digest)
 
-        return await change_user(self._room, member.user_id, act)
+        if member is None:
+            return await self._room.run((), on_tombstone)
+
+        def on_account(book: Book, dealers: list[Dealer]) -> Action:
+            moderation.apply_ban(book, dealers, Caller(member.user_id, ""), banned)
+            return self.log(book, target_digest=digest)
+
+        return await change_user(self._room, member.user_id, on_account)
 
     async def setting(self) -> Action:
-        room, key = self._room, self.undone.subject
-        overrides = moderation.with_override(room, key, json.loads(self.undone.old or "null"))
-        action = await room.run(
-            (), lambda book: self.log(book, **moderation.save_overrides(room, book, key, overrides))
-        )
-        room.apply_overrides(overrides)
-        return action
+        overrides = _overrides_before(self._room, self.undone)
+        return await moderation.save_overrides(self._room, self.undone.subject, overrides, self.log)

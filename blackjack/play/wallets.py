@@ -5,19 +5,22 @@ from enum import StrEnum, auto
 from blackjack.engine.rules import CREDIT
 from blackjack.play.refusals import Refusal, Why
 from blackjack.play.settings import Economy
-from storage import book as ledger_reasons
-from storage.book import Book
+from storage import rows
+from storage.book import MAX_BALANCE, Book
 from storage.rows import Account
+
+_FULL_WALLET = MAX_BALANCE - 10**11 * CREDIT
+"""Leaves room for the largest win, prize or gift, so that no settlement ever meets the ceiling."""
 
 
 class Reason(StrEnum):
-    OPENING = ledger_reasons.OPENING
-    NEW_SEASON = ledger_reasons.NEW_SEASON
+    OPENING = rows.OPENING
+    NEW_SEASON = rows.NEW_SEASON
     BET = auto()
     DOUBLE = auto()
     SPLIT = auto()
     INSURE = auto()
-    PAYOUT = auto()
+    PAYOUT = rows.PAYOUT
     REFUND = auto()
     DAILY = auto()
     RESCUE = auto()
@@ -28,7 +31,7 @@ class Reason(StrEnum):
     TOURNAMENT_END = auto()
     RESET = auto()
     ADJUST = auto()
-    IMPORT = auto()
+    IMPORT = rows.IMPORT
     UNDO = auto()
 
 
@@ -43,6 +46,8 @@ def active_account(book: Book, user_id: int, name: str) -> Account:
         raise Refusal(Why.SERVER_BUSY)
     if account.season != book.server.season:
         raise Refusal(Why.SEASON_ENDING)
+    if account.worth > _FULL_WALLET:
+        raise Refusal(Why.WALLET_FULL)
     return account
 
 
@@ -51,15 +56,14 @@ def require(account: Account, amount: int) -> None:
         raise Refusal(Why.SHORT, need=amount, balance=account.balance, short=amount - account.balance)
 
 
-def next_day(book: Book) -> int:
-    return book.terms.day_start(book.terms.day(book.now) + 1)
-
-
 def daily_is_due(book: Book, account: Account) -> bool:
-    return book.terms.day(account.daily_at) < book.terms.day(book.now)
+    """A claim dated after today was made by a clock that ran ahead, and does not count."""
+    return not book.today.starts_at <= account.daily_at < book.today.ends_at
 
 
-def next_rescue(account: Account, economy: Economy) -> int:
+def next_rescue(book: Book, account: Account, economy: Economy) -> int:
+    if account.rescue_at >= book.today.ends_at:
+        return 0
     return account.rescue_at + 60 * economy.rescue_minutes
 
 
@@ -67,15 +71,15 @@ def broke(book: Book, account: Account, economy: Economy, lowest_bet: int) -> Re
     """Says which of the daily and the rescue credits can be had now, and else when."""
     waits = {}
     if economy.daily_credits:
-        waits["daily"] = 0 if daily_is_due(book, account) else next_day(book)
+        waits["daily"] = 0 if daily_is_due(book, account) else book.today.ends_at
     if economy.rescue_credits and account.table_key is None:
-        waits["rescue"] = at if (at := next_rescue(account, economy)) > book.now else 0
+        waits["rescue"] = at if (at := next_rescue(book, account, economy)) > book.now else 0
     return Refusal(Why.BROKE, balance=account.balance, lowest=lowest_bet, waits=waits)
 
 
 def _start_gift_day(book: Book, account: Account) -> None:
-    if account.gift_day < (today := book.terms.day(book.now)):
-        account.gift_day, account.given, account.received = today, 0, 0
+    if account.gift_day != book.today.number:
+        account.gift_day, account.given, account.received = book.today.number, 0, 0
 
 
 def room_to_give(book: Book, account: Account, economy: Economy) -> int:
@@ -97,7 +101,7 @@ def count_as_given(book: Book, account: Account, economy: Economy, amount: int) 
     if amount > giveable(account):
         raise Refusal(Why.RESCUE_NOT_GIVEN, giveable=giveable(account))
     if amount > (room := room_to_give(book, account, economy)):
-        raise Refusal(Why.GIVE_CAP, room=room, until=next_day(book))
+        raise Refusal(Why.GIVE_CAP, room=room, until=book.today.ends_at)
     account.given += amount
 
 

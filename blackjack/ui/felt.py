@@ -179,6 +179,8 @@ class _Scene:
             return [say("tournament.cancelled")]
         prize = {"pot": pot(state), "currency": self.currency}
         if tournament.stage is Stage.LOBBY:
+            seats = self.table.venue.settings.table.seats
+            capped = tournament.places < seats
             return [
                 say(
                     "tournament.terms",
@@ -189,6 +191,9 @@ class _Scene:
                 ),
                 "",
                 say("tournament.entrants", names=", ".join(self._player_names())),
+                say(
+                    "tournament.places_capped" if capped else "tournament.places", places=min(tournament.places, seats)
+                ),
                 say("tournament.starts", at=at),
             ]
         lines = [say("tournament.standings", **prize)]

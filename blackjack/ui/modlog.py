@@ -30,7 +30,9 @@ def setting_value(key: str, value: Any, brief: bool = False) -> str:
 
 
 def _person(key: str, user_id: int, name: str) -> str:
-    return say(key, name=name) if user_id else say("action.deleted")
+    if not user_id:
+        return say("action.deleted")
+    return say(key, name=name) if name else say("action.unnamed", user_id=user_id)
 
 
 def describe(action: Action) -> str:
@@ -46,6 +48,9 @@ def describe(action: Action) -> str:
         else:
             old_value, new_value = (setting_value(action.subject, value, brief=True) for value in (old, new))
             what = say("action.values", what=what, old=old_value, new=new_value)
+    if action.shortfall:
+        key = "action.short_one" if action.short_balances == 1 else "action.short_many"
+        what = say(key, what=what, shortfall=action.shortfall, count=action.short_balances)
     moderator = _person("action.moderator", action.moderator_id, action.moderator_name)
     entry = say("action.entry", number=action.number, what=what, moderator=moderator, at=action.at)
     if action.reason:

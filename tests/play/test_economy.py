@@ -1,12 +1,10 @@
 import json
 
 import pytest
-from sqlalchemy import select
 
-from blackjack.play import economy, history, moderation, privacy
+from blackjack.play import economy, history, moderation, own_data, privacy
 from blackjack.play.history import Period
 from blackjack.play.refusals import Why
-from storage import schema
 from storage.boards import Measure
 from tests.support.world import ADA, BO, CY, DI, MOD, refused
 
@@ -104,7 +102,7 @@ async def test_each_period_has_its_own_totals(world, stack, clock):
         stack(names)
         await world.solo(ADA, bet)
         await world.play(ADA, "stand")
-    expected = {"net": [-10, 40, 140, 140], "biggest": [None, 30, 100, 100], "streak": [None, 3, 3, 3]}
+    expected = {"net": [-10, 40, 140, 140], "biggest": [None, 30, 100, 100], "streak": [None, 2, 3, 3]}
     for measure, values in (expected | {"credits": [1140] * 4}).items():
         boards = [(await board(world, measure, period))[0] for period in Period]
         assert boards == [[(1, value)] if value else [] for value in values]
@@ -146,7 +144,7 @@ async def test_neither_a_reset_nor_a_deletion_lifts_a_break(world, clock):
 async def test_deletion_leaves_only_a_hash_and_gains_nothing(world, stack):
     user = 987654321987654321
     await daily(world, user)
-    await moderation.adjust(world.room, world.caller(MOD), world.caller(user), "5", f"for user{user}")
+    await moderation.adjust(world.room, world.caller(MOD), world.caller(user), "5", "a prize")
     await moderation.adjust(world.room, world.caller(user), world.caller(DI), "5", "")
     stack("A 7 K T")
     await world.solo(user)
@@ -157,10 +155,6 @@ async def test_deletion_leaves_only_a_hash_and_gains_nothing(world, stack):
     await world.clock.advance(30)
     await privacy.delete(world.room, user)
 
-    async def everything():
-        tables = schema.metadata.sorted_tables
-        return str(await world.house.database.read(lambda c: [c.execute(select(table)).all() for table in tables]))
-
     with refused(Why.DAILY_CLAIMED):
         await daily(world, user)
     with refused(Why.CANNOT_RECEIVE):
@@ -169,14 +163,15 @@ async def test_deletion_leaves_only_a_hash_and_gains_nothing(world, stack):
     with refused(Why.BANNED):
         await world.solo(user)
     assert await world.balance(user) == 0
-    assert str(user) not in await everything()
+    assert str(user) not in await world.everything_stored()
+    assert "a prize" in await world.everything_stored()
     assert (await history.past_round(world.room, 2, BO)).user_ids == [0, BO]
 
 
 async def test_an_export_has_every_entry_and_ones_own_cards(world, stack):
     stack("AS 7S KS TS")
     await world.solo(ADA, 100)
-    [data] = [json.loads(part) async for part in privacy.export(world.room, ADA)]
+    [data] = [json.loads(part) async for part in own_data.export(world.room, ADA)]
     assert [(entry["reason"], entry["balance"]) for entry in data["entries"]] == [
         ("opening", 100_000),
         ("bet", 90_000),

@@ -1,4 +1,5 @@
 import asyncio
+from contextlib import nullcontext
 
 import pytest
 
@@ -71,7 +72,7 @@ async def test_nothing_goes_below_zero(world):
         await moderation.adjust(world.room, MODERATOR, world.caller(ADA), "-1,100", "")
     grant = await world.set_balance(ADA, 1500)
     await world.set_balance(ADA, 20)
-    assert (await take_back(world, grant.number)).stopped_at_zero
+    assert (await take_back(world, grant.number)).action.shortfall == 48_000
     assert await world.balance(ADA) == 0
 
 
@@ -80,7 +81,8 @@ async def test_undo_never_revives_a_deleted_account(world, everyone):
     await world.set_balance(ADA, 8000)
     await reset(world, everyone)
     await privacy.delete(world.room, ADA)
-    await take_back(world)
+    with nullcontext() if everyone else refused(Why.UNDO_OF_DELETED):
+        await take_back(world)
     assert (await world.house.records.account(world.room.server_id, ADA), await world.balance(ADA)) == (
         None,
         0,
@@ -129,6 +131,14 @@ async def test_settings_are_checked_as_the_config_is_and_are_kept(world):
     assert world.room.settings.table == world.house.defaults.table
 
 
+@pytest.mark.parametrize("bad", ['"from_the_future": 1', '"decks": "many"'])
+async def test_one_stored_setting_that_is_not_valid_leaves_the_others(world, caplog, bad):
+    await world.room.run((), lambda book: book.save_settings(f'{{"min_bet": 25, {bad}, "channels": [7]}}'))
+    await world.restart()
+    assert world.room.overrides == {"min_bet": 25, "channels": (7,)}
+    assert bad.split('"')[1] in caplog.text
+
+
 async def test_a_monthly_season_lets_an_open_round_finish_then_announces_once(world, stack, clock):
     finales = []
 
@@ -164,7 +174,7 @@ async def test_an_import_cut_short_by_a_stop_is_finished_and_can_be_undone(world
     await world.set_balance(CY, 77)
     await world.join(ADA, 100)
     rows = [Balance(user, 500, "") for user in range(1, 5 * bulk.STEP_ROWS) if user != CY]
-    importing = asyncio.create_task(moderation.import_balances(world.room, MODERATOR, "", rows, 0))
+    importing = asyncio.create_task(moderation.import_balances(world.room, MODERATOR, "", rows))
     while not await world.house.records.account(world.room.server_id, 1):
         await asyncio.sleep(0)
     importing.cancel()
@@ -174,4 +184,4 @@ async def test_an_import_cut_short_by_a_stop_is_finished_and_can_be_undone(world
     await bulk.resume(world.room)
     assert (await moderation.totals(world.room)).credits == 500 * len(rows) + 7700
     await take_back(world)
-    assert (await moderation.totals(world.room)).credits == 100_000 * len(rows) + 7700
+    assert (await moderation.totals(world.room)).credits == 100_000 + 7700

@@ -1,6 +1,6 @@
 import pytest
 
-from blackjack.play import economy, games, moderation
+from blackjack.play import economy, games, moderation, privacy
 from blackjack.play.refusals import Why
 from blackjack.play.state import Stage
 from tests.support.world import ADA, BO, CHANNEL, CY, DI, MOD, refused
@@ -64,9 +64,11 @@ async def test_leaving_forfeits_unless_a_moderator_closes_it(world, stack, close
 
 
 async def test_the_gift_caps_are_checked_at_entry_and_kept_free(world):
-    with refused(Why.GIVE_CAP):
-        await enter(world, ADA, buy_in="501")
-    await enter(world, ADA, BO, buy_in="200", start=False)
+    with refused(Why.BUY_IN_OVER_CAP) as caught:
+        await enter(world, ADA, buy_in="300")
+    assert caught.value.data["highest"] == 25_000
+    table = await enter(world, ADA, BO, buy_in="200", start=False)
+    assert table.state.tournament.places == 2
     with refused(Why.PRIZE_OVER_CAP):
         await enter(world, CY, buy_in="200")
     with refused(Why.RECEIVE_CAP):
@@ -84,3 +86,47 @@ async def test_chips_limit_a_double(world, stack):
     await world.play(ADA, "split")
     with refused(Why.SHORT_OF_CHIPS):
         await world.play(ADA, "double")
+
+
+@pytest.mark.parametrize("cards_out", [False, True])
+async def test_a_tournament_that_nobody_can_reach_ends_on_the_standings(world, stack, clock, cards_out):
+    stack("T T 7 T 6 T")
+    stack("T T 7 8 8 T")
+    table = await enter(world, ADA, BO, hands=5)
+    await bet(world, ADA, 100)
+    await bet(world, BO, 100)
+    await clock.advance(31)
+    if cards_out:
+        await clock.advance(30)
+        assert table.state.live
+    await world.room.close_table(table)
+    assert (await balances(world, ADA, BO), table.state.tournament.stage) == ([1100, 900], Stage.FINISHED)
+
+
+async def test_a_lobby_that_nobody_can_reach_is_refunded(world):
+    await world.room.close_table(await enter(world, ADA, BO, start=False))
+    assert await balances(world, ADA, BO) == [1000, 1000]
+
+
+async def test_when_everyone_leaves_the_last_one_takes_the_pot(world, stack):
+    stack("T T 7 T 6 T")
+    await enter(world, ADA, BO, hands=5)
+    await bet(world, ADA, 10)
+    await bet(world, BO, 10)
+    await games.leave(world.room, BO)
+    await games.leave(world.room, ADA)
+    assert await balances(world, ADA, BO) == [1100, 900]
+
+
+async def test_leaving_in_mid_hand_and_then_deleting_erases_the_name(world, stack):
+    user = 987654321987654321
+    stack("T T T 7 T T T T")
+    await enter(world, user, BO, CY, hands=5)
+    for entrant in (user, BO, CY):
+        await bet(world, entrant, 10)
+    await games.leave(world.room, user)
+    await world.play(BO, "stand")
+    await world.play(CY, "stand")
+    await privacy.delete(world.room, user)
+    assert str(user) not in await world.everything_stored()
+    assert f"user{BO}" in str((await world.house.records.table(world.room.server_id, f"t{CHANNEL}")).state)

@@ -97,7 +97,7 @@ async def test_refused_and_broken_items_leave_their_neighbours_alone(ledger, dat
     results = await asyncio.gather(
         credit(ledger, 1, 1, "a"),
         credit(ledger, 1, -5000, "b"),
-        credit(ledger, 1, book.MAX_BALANCE, "c"),
+        credit(ledger, 1, 4 * book.MAX_BALANCE, "c"),
         ledger.run(TERMS, [2], half_done),
         ledger.run(TERMS, [2], unstorable),
         credit(ledger, 1, 1, "a"),

@@ -11,13 +11,16 @@ from blackjack.config import Config, StorageConfig
 from blackjack.engine.cards import NAMES
 from blackjack.engine.hands import Move
 from blackjack.engine.rules import Rules
-from blackjack.play import economy, games, moderation
+from blackjack.play import economy, games, history, moderation, undo
 from blackjack.play.casino import stakes_of
 from blackjack.play.refusals import Refusal
 from blackjack.play.settings import Settings, overridden
+from blackjack.play.sheets import Balance
 from blackjack.play.state import Caller, Kind
 from blackjack.worker import jobs
 from storage import audit
+from storage.boards import Measure
+from storage.schema import metadata
 from tests.support.fakes import run_job
 
 SERVER, CHANNEL = 10 << 22, 77
@@ -66,7 +69,8 @@ class World:
 
     async def set(self, **settings):
         for key, value in settings.items():
-            await moderation.change_setting(self.room, self.caller(MOD), key, value)
+            action = await moderation.change_setting(self.room, self.caller(MOD), key, value)
+        return action
 
     async def account(self, user):
         return await economy.account_of(self.room, user)
@@ -100,6 +104,51 @@ class World:
         for move in moves.split():
             await games.move(self.room, games.hand_table(self.room, user), user, Move(move))
             await self.clock.advance(4)
+
+    async def win(self, stack, user, bet=10):
+        await self._stand_on(stack, "T 7 T T", user, bet)
+
+    async def lose(self, stack, user, bet=10):
+        await self._stand_on(stack, "T T 7 T", user, bet)
+
+    async def _stand_on(self, stack, names, user, bet):
+        stack(names)
+        await self.solo(user, bet)
+        await self.play(user, "stand")
+
+    async def board(self, measure="credits", period="season", season=None, server=SERVER):
+        """Its first page, with each value in credits or as a count of wins."""
+        room = self.casino.room(server)
+        found = await history.leaderboard(room, Measure(measure), history.Period(period), 1, 0, season)
+        return {place.user_id: place.value / (1 if measure == "streak" else 100) for place in found.places}
+
+    async def boards(self):
+        return {
+            (measure, period): await self.board(measure, period) for measure in Measure for period in history.Period
+        }
+
+    async def ban(self, user, banned=True, reason=""):
+        return await moderation.set_banned(self.room, self.caller(MOD), self.caller(user), banned, reason)
+
+    async def reset(self, user):
+        return await moderation.reset(self.room, self.caller(MOD), self.caller(user), "")
+
+    async def reset_all(self):
+        return await moderation.reset_all(self.room, self.caller(MOD), "", await moderation.totals(self.room))
+
+    async def import_balances(self, credits_by_user):
+        rows = [Balance(user, round(credits * 100), "") for user, credits in credits_by_user.items()]
+        return (await moderation.import_balances(self.room, self.caller(MOD), "", rows)).action
+
+    async def undo(self, action=None):
+        found = await undo.find(self.room, action and action.number)
+        return (await undo.undo(self.room, self.caller(MOD), found.number, "")).action
+
+    async def everything_stored(self):
+        def read(connection):
+            return [tuple(row) for table in metadata.sorted_tables for row in connection.execute(table.select())]
+
+        return str(await self.house.database.read(read))
 
     async def assert_books_balance(self):
         problems = (await audit.check(self.house.database, stakes_of)).problems

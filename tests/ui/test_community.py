@@ -80,7 +80,9 @@ async def test_statistics_history_and_ones_own_data(club, stack):
     assert len(json.loads(await club.file(await club.slash(club.ada, "account export")))["entries"]) == 13
     assert "on a break" in await club.confirmed(club.ada, "account break", length="1d")
     assert "erased" in await club.confirmed(club.ada, "account delete")
-    assert "Nothing is stored" in await club.private(club.ada, "account export")
+    kept = json.loads(await club.file(await club.slash(club.ada, "account export")))
+    assert (kept["account"], kept["entries"], kept["kept_after_deletion"]["break_until"] > 0) == (None, [], True)
+    assert "Nothing is stored" in await club.private(club.cy, "account export")
     assert "on a break" in await club.private(club.ada, "blackjack")
     assert "Former player" in await club.private(club.mod, "mod round", number=1)
 

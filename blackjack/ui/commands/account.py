@@ -1,6 +1,6 @@
 """`/account`: a break from play, a copy of one's data, and its deletion."""
 
-from blackjack.play import privacy
+from blackjack.play import own_data, privacy
 from blackjack.ui.ask import Ask
 from blackjack.ui.commands.confirm import ask_to_confirm
 from blackjack.ui.routing import Routes
@@ -24,7 +24,7 @@ async def take_break(ask: Ask, length: str) -> None:
 @routes.command("account export")
 async def export(ask: Ask) -> None:
     with ask.services.exporting(ask.user_id):
-        await ask.files(say("account.exported"), "blackjack-data.json", privacy.export(ask.room, ask.user_id))
+        await ask.files(say("account.exported"), "blackjack-data.json", own_data.export(ask.room, ask.user_id))
 
 
 @routes.command("account delete")

@@ -1,5 +1,7 @@
 """`/mod`, but for its settings. The router has already checked that the caller moderates."""
 
+from collections.abc import Iterable
+
 import discord
 from discord import app_commands
 
@@ -59,7 +61,7 @@ async def close_table(ask: Ask, reason: ReasonText = "") -> None:
 
 @routes.command("mod reset-all")
 async def reset_all(ask: Ask, reason: ReasonText = "") -> None:
-    totals, start = await moderation.totals(ask.room), ask.room.terms.starting_balance
+    totals = await moderation.totals(ask.room)
 
     async def run() -> str:
         return report(ask, await moderation.reset_all(ask.room, ask.caller, clean_text(reason), totals))
@@ -69,9 +71,9 @@ async def reset_all(ask: Ask, reason: ReasonText = "") -> None:
         current=totals.season_number,
         next=totals.season_number + 1,
         members=totals.members,
-        start=start,
+        start=totals.starting_balance,
         before=totals.credits,
-        after=totals.members * start,
+        after=totals.members * totals.starting_balance,
         stakes=totals.open_stakes,
     )
     await ask_to_confirm(ask, preview, run, for_moderators=True)
@@ -79,8 +81,6 @@ async def reset_all(ask: Ask, reason: ReasonText = "") -> None:
 
 def _report_progress(ask: Ask, progress: bulk.Progress) -> str:
     lines = [report(ask, progress.action)]
-    if progress.stopped_at_zero:
-        lines.append(say("mod.stopped_at_zero", count=progress.stopped_at_zero))
     if not progress.finished:
         lines.append(say("mod.unfinished"))
     return "\n".join(lines)
@@ -166,16 +166,31 @@ async def import_command(ask: Ask, file: discord.Attachment, reason: ReasonText 
     except REQUEST_ERRORS as error:
         ask.services.note_failure("downloading an import", error)
         raise Refusal(Why.FILE_NOT_DELIVERED) from None
-    rows = (await ask.room.house.worker.run(sheets.read, data)).balances
-    balances, before = await moderation.preview_import(ask.room, rows)
+    sheet = await ask.room.house.worker.run(sheets.read, data)
+    balances, before = await moderation.preview_import(ask.room, sheet.balances)
 
     async def run() -> str:
-        progress = await moderation.import_balances(ask.room, ask.caller, clean_text(reason), balances, before)
+        progress = await moderation.import_balances(ask.room, ask.caller, clean_text(reason), balances)
         return _report_progress(ask, progress)
 
     sample = [say("mod.import_row", user_id=row.user_id, balance=row.amount) for row in balances[:3]]
-    if skipped := len(rows) - len(balances):
+    if skipped := len(sheet.balances) - len(balances):
         sample.append(say("mod.import_skips", count=skipped))
     after = sum(row.amount for row in balances)
-    preview = ask.say("mod.import_preview", members=len(balances), before=before, after=after, sample="\n".join(sample))
+    preview = ask.say(
+        "mod.import_preview",
+        members=len(balances),
+        columns=_columns(sheet),
+        before=before,
+        after=after,
+        sample="\n".join(sample),
+    )
     await ask_to_confirm(ask, preview, run, for_moderators=True, rows=len(balances))
+
+
+def _columns(sheet: sheets.Sheet) -> str:
+    def quoted(titles: Iterable[str | None]) -> str:
+        return ", ".join(say("mod.column", title=title) for title in titles if title)
+
+    line = say("mod.import_columns", taken=quoted([sheet.id_column, sheet.balance_column, sheet.name_column]))
+    return say("mod.import_left", line=line, left=quoted(sheet.left_columns)) if sheet.left_columns else line

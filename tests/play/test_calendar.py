@@ -1,0 +1,135 @@
+"""Days, weeks and monthly seasons. The clock starts at noon on Wednesday 10 March."""
+
+from datetime import UTC, datetime
+
+import pytest
+
+from blackjack.play import economy, games, moderation, privacy, seasons
+from blackjack.play.refusals import Why
+from tests.support.world import ADA, BO, CHANNEL, CY, DI, MOD, refused
+
+HOUR, DAY = 3600, 86_400
+
+
+def at(month, day, hour=0):
+    return datetime(2027, month, day, hour, tzinfo=UTC).timestamp()
+
+
+def daily(world, user=ADA):
+    return economy.daily(world.room, world.caller(user))
+
+
+async def go_to(world, time):
+    """As if nothing were due before then."""
+    world.clock.step(time - world.clock.now())
+    await seasons.end_if_due(world.room)
+    return len(await seasons.standing(world.room))
+
+
+@pytest.mark.parametrize(("old", "new"), [(0, 18), (18, 0)])
+async def test_moving_the_hour_ends_a_month_once_and_when_it_was_said_to(world, old, new):
+    await world.set(daily_hour=old, monthly_seasons=True)
+    await daily(world)
+    await world.set(daily_hour=new)
+    times = [at(4, 1, old) - 1, at(4, 1, old), at(4, 1, 23), at(5, 1, new) - 1, at(5, 1, new)]
+    assert [await go_to(world, time) for time in times] == [1, 2, 2, 2, 3]
+
+
+async def test_moving_the_hour_keeps_todays_board_and_its_stated_end(world, stack):
+    await world.win(stack, ADA)
+    assert (await daily(world)).next_at == at(3, 11)
+    await world.set(daily_hour=18)
+    assert await world.board("net", "today") == {ADA: 10}
+    await go_to(world, at(3, 10, 19))
+    with refused(Why.DAILY_CLAIMED) as caught:
+        await daily(world)
+    assert caught.value.data["until"] == at(3, 11)
+    await go_to(world, at(3, 11))
+    claim = await daily(world)
+    assert (claim.streak, claim.next_at, await world.board("net", "today")) == (2, at(3, 12, 18), {})
+
+
+async def test_a_reset_and_its_undo_leave_the_months_end_alone(world):
+    await world.set(monthly_seasons=True)
+    await daily(world)
+    await world.set(daily_hour=18)
+    action = await world.reset_all()
+    assert (await seasons.standing(world.room))[-1].ends_at == at(4, 1)
+    await world.undo(action)
+    assert (await seasons.standing(world.room))[-1].ends_at == at(4, 1)
+
+
+@pytest.mark.parametrize("way_out", ["break", "ban", "stand"])
+async def test_a_hand_counts_in_the_season_in_which_it_was_dealt(world, stack, way_out):
+    await world.set(monthly_seasons=True)
+    stack("T 7 T T")
+    await world.solo(ADA, 100)
+    await go_to(world, at(4, 1))
+    if way_out == "break":
+        await privacy.take_break(world.room, world.caller(ADA), HOUR)
+    elif way_out == "ban":
+        await world.undo(await world.ban(ADA))
+    else:
+        await world.play(ADA, "stand")
+    assert (await world.board(season=1), await world.board("net", season=1)) == ({ADA: 1100}, {ADA: 100})
+    assert (await world.board("net"), await world.board("biggest"), await world.balance(ADA)) == ({}, {}, 1000)
+
+
+async def test_a_buy_in_is_refunded_to_the_season_in_which_it_was_paid(world):
+    await world.set(monthly_seasons=True)
+    for user in (ADA, BO, CY):
+        await games.enter_tournament(world.room, world.caller(user), "100")
+    await games.start_tournament(world.room, world.caller(ADA))
+    await games.leave(world.room, CY)
+    await go_to(world, at(4, 1))
+    await daily(world, CY)
+    await moderation.close_tables(world.room, world.caller(MOD), CHANNEL, "")
+    assert await world.board(season=1) == {ADA: 1000, BO: 1000, CY: 1000}
+    assert [await world.balance(user) for user in (ADA, CY)] == [1000, 1100]
+
+
+async def test_last_seasons_lobby_takes_none_of_this_seasons_credits(world):
+    await world.set(monthly_seasons=True)
+    await games.enter_tournament(world.room, world.caller(ADA), "100")
+    await go_to(world, at(4, 1))
+    with refused(Why.LAST_SEASONS_TOURNAMENT):
+        await games.enter_tournament(world.room, world.caller(DI))
+
+
+async def test_a_streak_counts_only_the_wins_of_its_period(world, stack):
+    for _ in range(4):
+        await world.win(stack, ADA)
+    await go_to(world, at(3, 11))
+    await world.win(stack, ADA)
+    assert [await world.board("streak", period) for period in ("today", "week")] == [{ADA: 1}, {ADA: 5}]
+    await go_to(world, at(3, 15))
+    await world.win(stack, ADA)
+    assert [await world.board("streak", period) for period in ("week", "season")] == [{ADA: 1}, {ADA: 6}]
+
+
+async def test_claims_gifts_and_seasons_go_on_after_a_clock_that_was_a_year_ahead(world, clock):
+    await world.set(monthly_seasons=True)
+    now = clock.now()
+
+    async def use_everything_up():
+        await daily(world)
+        await economy.give(world.room, world.caller(ADA), world.caller(BO), "500")
+        await world.set_balance(ADA, 0)
+        await economy.rescue(world.room, world.caller(ADA))
+        await world.set_balance(ADA, 1000)
+
+    await go_to(world, now + 365 * DAY)
+    await use_everything_up()
+    await go_to(world, now)
+    await use_everything_up()
+    assert (await seasons.standing(world.room))[-1].ends_at == at(4, 1)
+
+
+async def test_a_clock_that_steps_back_over_midnight_gives_no_second_daily(world):
+    await go_to(world, at(3, 11) + 60)
+    await daily(world)
+    await go_to(world, at(3, 10, 23))
+    await daily(world, BO)
+    for user in (ADA, BO):
+        with refused(Why.DAILY_CLAIMED):
+            await daily(world, user)

@@ -1,0 +1,44 @@
+import json
+
+from blackjack.play import moderation, own_data, privacy
+from blackjack.play.state import Caller
+from tests.support.world import ADA, BO, CHANNEL, MOD
+
+
+async def exported(world, user):
+    [data] = [part async for part in own_data.export(world.room, user)]
+    return json.loads(data)
+
+
+async def test_what_a_moderator_wrote_stays_in_the_log(world):
+    await moderation.set_banned(world.room, Caller(MOD, "Morgan"), world.caller(ADA), True, "keeps spamming")
+    data = await exported(world, ADA)
+    assert [action["kind"] for action in data["moderation"]] == ["ban"]
+    assert not any(secret in json.dumps(data) for secret in ("Morgan", "spamming", f": {MOD},"))
+    await privacy.delete(world.room, ADA)
+    [logged] = await world.house.records.actions(world.room.server_id, 0, 5)
+    assert (logged.reason, logged.target_id, logged.target_name) == ("keeps spamming", 0, "")
+    data = await exported(world, ADA)
+    assert (data["kept_after_deletion"]["banned"], len(data["moderation"])) == (True, 1)
+
+
+async def test_a_moderator_with_no_wallet_gets_their_own_actions(world):
+    await world.ban(ADA, reason="keeps spamming")
+    data = await exported(world, MOD)
+    [action] = data["actions_as_moderator"]
+    assert (action["moderator_name"], action["reason"], data["moderation"]) == (f"user{MOD}", "keeps spamming", [])
+    assert f"user{ADA}" not in json.dumps(data)
+
+
+async def test_it_has_ones_own_part_of_rounds_tables_and_imports(world, stack):
+    await world.import_balances({ADA: 700, BO: 900})
+    stack("T 2 7 T 3 T 4")
+    await world.join(BO, 10)
+    await world.shared_round(ADA, bet=25)
+    await world.play(BO, "stand")
+    await world.play(ADA, "hit stand")
+    data = await exported(world, ADA)
+    played = data["entries"][-1]
+    assert (played["bet"], [move["move"] for move in played["moves"]]) == (2500, ["hit", "stand"])
+    assert played["bet_interaction"] == "3"
+    assert ([row["balance"] for row in data["imported"]], data["table_channels"]) == ([70_000], [str(CHANNEL)])

@@ -1,0 +1,233 @@
+import asyncio
+
+import pytest
+
+from blackjack.play import economy, games, moderation, privacy, sheets
+from blackjack.play.refusals import Why
+from blackjack.play.sheets import Balance
+from storage.book import MAX_BALANCE
+from tests.support.world import ADA, BO, CY, DI, MOD, World, refused
+
+DAY = 86_400
+
+
+async def grant(world, how, credits):
+    """Raise Ada from 0, in one of the ways that a moderator can."""
+    await world.set(starting_credits=credits)
+    return await {
+        "adjust": lambda: world.set_balance(ADA, credits),
+        "reset": lambda: world.reset(ADA),
+        "import": lambda: world.import_balances({ADA: credits}),
+        "reset-all": world.reset_all,
+    }[how]()
+
+
+@pytest.mark.parametrize("how", ["adjust", "reset", "import", "reset-all"])
+@pytest.mark.parametrize("where", ["solo", "next round", "tournament"])
+async def test_credits_at_stake_are_withdrawn_for_an_undo(world, stack, how, where):
+    await world.set_balance(ADA, 0)
+    action = await grant(world, how, 200)
+    stack("T 7 T T")
+    await {
+        "solo": lambda: world.solo(ADA, 200),
+        "next round": lambda: world.join(ADA, 200),
+        "tournament": lambda: games.enter_tournament(world.room, world.caller(ADA), "200"),
+    }[where]()
+    undone = await world.undo(action)
+    account = await world.account(ADA)
+    assert (account.balance, account.held, undone.shortfall) == (0, 0, 0)
+
+
+async def test_a_hand_goes_on_if_the_balance_covers_the_undo(world, stack):
+    action = await world.set_balance(ADA, 1500)
+    stack("T 7 T T")
+    await world.solo(ADA, 500)
+    await world.undo(action)
+    await world.play(ADA, "stand")
+    assert await world.balance(ADA) == 1500
+
+
+async def test_the_shortfall_of_many_is_added_up_and_logged(world, stack):
+    for user in (ADA, BO, CY):
+        await world.set_balance(user, 0)
+    action = await world.import_balances({ADA: 100, BO: 100, CY: 100})
+    await world.lose(stack, ADA, 30)
+    await world.lose(stack, BO, 100)
+    undone = await world.undo(action)
+    assert (undone.shortfall, undone.short_balances) == (13_000, 2)
+    assert await world.house.records.action(world.room.server_id, undone.number) == undone
+
+
+async def test_being_named_in_an_action_puts_nobody_on_a_board(world, stack):
+    await world.win(stack, ADA)
+    before = await world.boards()
+    await world.undo(await world.import_balances(dict.fromkeys(range(1, 7), 5000)))
+    await world.undo(await world.set_balance(BO, 1500))
+    await world.reset(CY)
+    await world.ban(DI)
+    await world.ban(DI, banned=False)
+    assert await world.boards() == before
+
+
+async def test_an_undone_season_is_as_if_it_had_never_begun(world, stack):
+    await world.set_balance(ADA, 0)
+    await economy.rescue(world.room, world.caller(ADA))
+    await world.win(stack, ADA)
+    await world.win(stack, ADA)
+    await world.reset_all()
+    await world.win(stack, ADA, 20)
+    await world.win(stack, BO, 30)
+    assert await world.board("streak") == {ADA: 1, BO: 1}
+    await world.undo()
+    for period in ("today", "week", "season", "all"):
+        assert await world.board("credits", period) == {ADA: 90, BO: 1030}
+        assert await world.board("net", period) == {ADA: 40, BO: 30}
+        assert await world.board("streak", period) == {ADA: 3, BO: 1}
+    assert (await world.account(ADA)).rescued == 5000
+    await world.win(stack, ADA)
+    assert await world.board("streak") == {ADA: 4, BO: 1}
+
+
+async def test_undoing_a_reset_brings_back_the_rescue_marks(world):
+    await world.set_balance(ADA, 0)
+    await economy.rescue(world.room, world.caller(ADA))
+    await world.undo(await world.reset(ADA))
+    with refused(Why.RESCUE_NOT_GIVEN):
+        await economy.give(world.room, world.caller(ADA), world.caller(BO), "50")
+
+
+@pytest.mark.parametrize("came_back", [False, True])
+async def test_a_ban_and_an_unban_can_be_undone_after_the_account_is_deleted(world, came_back):
+    await world.set_balance(ADA, 5)
+    ban = await world.ban(ADA)
+    unban = await world.ban(ADA, banned=False)
+    await privacy.delete(world.room, ADA)
+    if came_back:
+        await economy.daily(world.room, world.caller(ADA))
+    await world.undo(unban)
+    assert (await world.account(ADA)).banned
+    await world.undo(ban)
+    assert not (await world.account(ADA)).banned
+
+
+async def test_a_deleted_members_daily_and_their_ban_share_a_batch(world):
+    await world.set_balance(ADA, 5)
+    await privacy.delete(world.room, ADA)
+    await asyncio.gather(world.ban(ADA), economy.daily(world.room, world.caller(ADA)), return_exceptions=True)
+    assert (await world.account(ADA)).banned
+
+
+OVERTAKEN = {
+    "a setting": lambda w: [w.set(min_bet=20), w.set(min_bet=50)],
+    "the other limit": lambda w: [w.set(max_bet=1000), w.set(min_bet=600)],
+    "a ban": lambda w: [w.ban(ADA), w.ban(ADA, banned=False), w.ban(ADA)],
+    "an adjustment by a reset": lambda w: [w.set_balance(ADA, 1500), w.reset(ADA)],
+    "an adjustment by an import": lambda w: [w.set_balance(ADA, 1500), w.import_balances({ADA: 700})],
+    "an import by a reset": lambda w: [w.import_balances({ADA: 700, BO: 5}), w.reset(ADA)],
+    "an import by an import": lambda w: [w.import_balances({ADA: 700, BO: 5}), w.import_balances({BO: 9, CY: 9})],
+    "a season by an import": lambda w: [w.reset_all(), w.import_balances({ADA: 700})],
+}
+
+
+@pytest.mark.parametrize("case", OVERTAKEN)
+async def test_an_undo_that_would_wipe_a_later_action_names_it(world, case):
+    before = await world.boards(), world.room.settings
+    actions = [await action for action in OVERTAKEN[case](world)]
+    with refused(Why.OVERTAKEN) as caught:
+        await world.undo(actions[0])
+    assert caught.value.data["later"] == actions[-1].number
+    for action in reversed(actions):
+        await world.undo(action)
+    assert (await world.boards(), world.room.settings) == before
+
+
+async def test_actions_on_other_things_do_not_stand_in_the_way(world):
+    actions = [
+        await world.set(min_bet=20),
+        await world.ban(DI),
+        await world.import_balances({ADA: 700}),
+        await world.set_balance(CY, 5),
+    ]
+    await world.set(max_bet=100)
+    await world.ban(BO)
+    await world.reset(BO)
+    await world.import_balances({DI: 9})
+    await world.set_balance(ADA, 750)
+    for action in actions:
+        await world.undo(action)
+    assert await world.board() == {ADA: 1050, DI: 9}
+    assert (world.room.settings.table.min_bet, world.room.settings.table.max_bet) == (5, 100)
+
+
+async def test_an_undone_setting_follows_the_host_again(url, clock, inline_worker):
+    async with World(url, clock) as world:
+        await world.set(max_bet=500)
+        await world.undo(await world.set(min_bet=20))
+        await world.undo(await world.set(max_bet=None))
+    async with World(url, clock, min_bet=7, max_bet=900) as world:
+        assert (world.room.settings.table.min_bet, world.room.settings.table.max_bet) == (7, 500)
+
+
+async def test_an_import_reports_the_totals_that_it_really_changed(world, stack):
+    await world.win(stack, ADA, 100)
+    await world.win(stack, DI)
+    rows = [Balance(user, 200_000, "") for user in (ADA, BO, DI)]
+    assert (await moderation.preview_import(world.room, rows))[1] == 211_000
+    await world.win(stack, ADA, 50)
+    await privacy.delete(world.room, DI)
+    action = (await moderation.import_balances(world.room, world.caller(MOD), "", rows)).action
+    assert (action.subject, action.old, action.new) == ("2", "115000", "400000")
+    assert await world.house.records.action(world.room.server_id, action.number) == action
+    assert await world.house.records.imported_for(world.room.server_id, DI) == []
+
+
+async def test_a_new_season_reports_the_totals_at_confirm(world, stack):
+    await world.win(stack, ADA, 100)
+    previewed = await moderation.totals(world.room)
+    await world.win(stack, BO, 50)
+    await world.join(CY, 30)
+    claim = economy.daily(world.room, world.caller(ADA))
+    _, action = await asyncio.gather(claim, moderation.reset_all(world.room, world.caller(MOD), "", previewed))
+    assert (action.subject, action.old, action.new) == ("3", "325000", "300000")
+
+
+async def test_just_after_a_new_season_every_member_has_the_starting_credits(world, stack):
+    users = [10**17 + number for number in range(1, 5)]
+    for user in users:
+        await world.lose(stack, user)
+    await world.reset_all()
+    await world.set(starting_credits=5)
+    await world.win(stack, users[0])
+    await world.lose(stack, users[1])
+    expected = dict(zip(users, [1010, 990, 1000, 1000], strict=True))
+    assert await world.board("credits", "all") == expected
+    assert list((await world.board("credits", "all")).values()) == [1010, 1000, 1000, 990]
+    [data] = [part async for part in await moderation.export_balances(world.room)]
+    assert {row.user_id: row.amount / 100 for row in sheets.read(data).balances} == expected
+    totals = await moderation.totals(world.room)
+    assert (totals.members, totals.credits, await world.balance(users[2])) == (4, 400_000, 1000)
+
+
+async def test_a_banned_member_is_off_every_board_but_still_exported(world, stack):
+    await world.win(stack, ADA, 500)
+    await world.win(stack, BO)
+    before = await world.boards()
+    ban = await world.ban(ADA)
+    assert all(list(board) == [BO] for board in (await world.boards()).values())
+    assert (await moderation.totals(world.room)).members == 2
+    await world.undo(ban)
+    assert await world.boards() == before
+
+
+async def test_no_ceiling_freezes_a_table(world, stack):
+    await world.set(max_bet=10**9)
+    await world.import_balances({ADA: MAX_BALANCE // 100 - 10**11, BO: MAX_BALANCE // 100})
+    with refused(Why.WALLET_FULL):
+        await world.solo(BO)
+
+    def nearly_overflow(book):
+        book.account(ADA).expected = 1 - 2**63
+
+    await world.room.run([ADA], nearly_overflow)
+    await world.win(stack, ADA, 10**9)
+    assert (await world.account(ADA)).balance == MAX_BALANCE - 99 * 10**11
