@@ -10,6 +10,7 @@ from blackjack.ui.services import Services
 from storage.errors import UnavailableError
 
 _BUCKETS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2, 3)
+_HEALTH_SECONDS = 2.5
 
 
 async def start_monitor(services: Services, host: str, port: int) -> web.AppRunner:
@@ -25,10 +26,20 @@ async def start_monitor(services: Services, host: str, port: int) -> web.AppRunn
     services.on_request_error = lambda code: errors.labels(code).inc()
     house.ledger.on_commit = commits.observe
 
+    async def takes_writes() -> bool:
+        try:
+            await house.database.ping()
+        except UnavailableError:
+            return False
+        return True
+
     async def health(_request: web.Request) -> web.Response:
         try:
-            await asyncio.shield(house.database.ping())
-        except UnavailableError:
+            # Shielded, since cancelling the ping would drop the connection that holds the shards.
+            is_up = await asyncio.wait_for(asyncio.shield(takes_writes()), _HEALTH_SECONDS)
+        except TimeoutError:
+            is_up = False
+        if not is_up:
             return web.Response(status=503, text="database unavailable\n")
         if house.online_shards != set(house.shards.ids):
             return web.Response(status=503, text="not connected to Discord\n")

@@ -76,6 +76,9 @@ class Backend(ABC):
     async def checkpoint(self, connection: AsyncConnection) -> None:  # noqa: B027
         """Bring the commits into that file, if no reader is in the way."""
 
+    def compact(self, connection: Connection) -> None:  # noqa: B027
+        """Run outside any transaction."""
+
     async def aclose(self) -> None:
         await self.reader.dispose()
         await self.writer.dispose()

@@ -3,12 +3,15 @@
 import asyncio
 import contextvars
 import logging
+import re
 import secrets
+import sys
 import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
+from urllib.parse import unquote
 
 from sqlalchemy import Connection, make_url, select
 from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
@@ -17,7 +20,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from storage import backups, migrate, writes
 from storage.backend import Backend, Shards
-from storage.errors import InUseError, NoDataError, StorageError, UnavailableError
+from storage.errors import InUseError, NoDataError, StorageError, UnavailableError, unusable
 from storage.postgres import Postgres
 from storage.schema import meta
 from storage.sqlite import Sqlite
@@ -25,6 +28,8 @@ from storage.sqlite import Sqlite
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
+_NOT_A_SLASH = re.compile(r'[\x00-\x1f"]' if sys.platform == "win32" else r'[\x00-\x1f"\\]')
+"""What TOML and .env make of a backslash and the letter after it. Only Windows takes a backslash itself."""
 _CHECK_AT_START_BYTES = 200_000_000
 _UPGRADE_BACKUPS_KEPT = 3
 _CLOSE_SECONDS = 1
@@ -40,16 +45,25 @@ class UncertainCommitError(UnavailableError):
 
 def backend_for(url: str, folder: Path) -> Backend:
     """A relative SQLite path starts from `folder`."""
-    with suppress(ArgumentError, ValueError):
-        parsed = make_url(url)
-        kind = parsed.get_backend_name()
-        if kind == "sqlite" and parsed.database and parsed.database != ":memory:":
-            return Sqlite((folder / Path(parsed.database).expanduser()).absolute())
-        if kind in ("postgresql", "postgres"):
-            return Postgres(parsed)
+    if url.startswith("postgres"):
+        return Postgres(url)
+    path = _sqlite_path(url, folder)
+    # A database that already has such a name is still the host's data.
+    if url.startswith("sqlite") and _NOT_A_SLASH.search(unquote(url)) and not (path and path.is_file()):
+        raise StorageError("`storage.url` has a backslash in it. Write / instead, as in sqlite:///data/blackjack.db.")
+    if path:
+        return Sqlite(path)
     raise StorageError(
         "`storage.url` must look like sqlite:///data/blackjack.db or postgresql://user:password@host/database."
     )
+
+
+def _sqlite_path(url: str, folder: Path) -> Path | None:
+    with suppress(ArgumentError, ValueError, RuntimeError):
+        parsed = make_url(url)
+        if parsed.get_backend_name() == "sqlite" and parsed.database and parsed.database != ":memory:":
+            return (folder / Path(parsed.database).expanduser()).absolute()
+    return None
 
 
 class Database:
@@ -140,6 +154,12 @@ class Database:
                         await self.backend.checkpoint(self._connection or await self._connect())
                 except (UnavailableError, OSError) as error:
                     log.debug("The checkpoint waits. %s", error)
+
+    async def compact(self) -> None:
+        """Rewrite the file, with no trace of what was erased. It takes long, and so is not for a bot in play."""
+        async with self._writing:
+            with self._explained():
+                await (self._connection or await self._connect()).run_sync(self.backend.compact)
 
     async def begin_era(self) -> None:
         """For data whose story goes on elsewhere, so that the seeds in it become known."""
@@ -264,8 +284,7 @@ class Database:
         except Exception as error:
             cause = error.orig if isinstance(error, DBAPIError) and error.orig else error
             if fix := self.backend.explain(cause):
-                detail = str(cause).rsplit(">: ", 1)[-1].split("\n")[0] or "no answer"
-                raise kind(f"Cannot use {self.backend.location} ({detail}). {fix}") from error
+                raise unusable(self.backend.location, cause, fix, kind) from error
             raise
 
 

@@ -3,12 +3,6 @@
 import errno
 
 
-def fix_for(error: OSError) -> str:
-    """What to do about a file that could not be written, as the start of a sentence."""
-    is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-    return "Free some disk space" if is_full else "Let this user write there"
-
-
 class StorageError(Exception):
     pass
 
@@ -31,3 +25,16 @@ class DuplicateError(StorageError):
 
 class LedgerError(StorageError):
     """A change would break the books: a bug in its caller."""
+
+
+def unusable(
+    location: str, cause: BaseException, fix: str, kind: type[UnavailableError] = UnavailableError
+) -> UnavailableError:
+    detail = str(cause).rsplit(">: ", 1)[-1].split("\n")[0] or "no answer"
+    return kind(f"Cannot use {location} ({detail}). {fix}")
+
+
+def fix_for(error: OSError) -> str:
+    """What to do about a file that could not be written, as the start of a sentence."""
+    is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    return "Free some disk space" if is_full else "Let this user write there"

@@ -7,12 +7,12 @@ cannot write: it has to connect, and claim, again.
 import secrets
 from typing import Any
 
-from sqlalchemy import URL, Connection, NullPool, select, text
+from sqlalchemy import Connection, NullPool, event, select, text
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
-from storage import writes
+from storage import postgres_url, writes
 from storage.backend import Backend, Shards
-from storage.errors import InUseError, StorageError
+from storage.errors import InUseError, StorageError, UnavailableError, unusable
 from storage.schema import meta
 
 HOME = "home"
@@ -22,9 +22,10 @@ _GATE, _SHARD, _SHARD_COUNT = 0x424A00, 0x424A01, 0x424A02
 _STATEMENT_FAULTS = ("22", "23", "42")
 """SQLSTATE classes for bad data, a broken constraint and bad SQL."""
 _NO_PRIVILEGE = "42501"
+_CHECK_SERVER = "Check that PostgreSQL is running and has space, and that `storage.url` is right."
 
 _END_OWN_OLD_SESSION = text(
-    "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity"
+    "SELECT pg_terminate_backend(pid, 2000) FROM pg_stat_activity"
     " WHERE application_name = current_setting('application_name') AND pid <> pg_backend_pid()"
 )
 _OTHER_SHARD_COUNT = text(
@@ -35,10 +36,11 @@ _OTHER_SHARD_COUNT = text(
 
 
 class Postgres(Backend):
-    def __init__(self, url: URL) -> None:
-        self.location = url.set(query={}).render_as_string(hide_password=True)
-        # asyncpg takes libpq's own URLs, `sslmode` and all.
-        self._dsn = url.set(drivername="postgresql").render_as_string(hide_password=False)
+    patience_seconds = 5
+
+    def __init__(self, url: str) -> None:
+        self._url = postgres_url.parse(url)
+        self.location = self._url.location
         name = f"blackjack-bot {secrets.token_hex(4)}"
         self.writer = self._engine(f"{name} writer", 60, poolclass=NullPool)
         self.reader = self._engine(f"{name} reader", None, pool_size=4, max_overflow=0, pool_pre_ping=True)
@@ -49,7 +51,8 @@ class Postgres(Backend):
     def admit(self, connection: Connection, claim: Shards | None) -> None:
         with connection.begin():
             # A session cut off by the network lives on, with its locks and perhaps a commit in flight.
-            connection.execute(_END_OWN_OLD_SESSION)
+            if not all(connection.scalars(_END_OWN_OLD_SESSION)):
+                raise UnavailableError(f"{self.location} has not let go of an earlier connection. {_CHECK_SERVER}")
             if claim is None:
                 return
             self.begin_migration(connection)
@@ -82,13 +85,33 @@ class Postgres(Backend):
             return stored not in (None, home)
         return stored != home
 
+    def check_may_create(self, connection: Connection) -> None:
+        # From PostgreSQL 15 on, all rights on a database do not include making tables in it.
+        if not connection.scalar(text("SELECT has_schema_privilege(current_schema(), 'CREATE')")):
+            user, schema = connection.execute(
+                text("SELECT quote_ident(current_user), quote_ident(coalesce(current_schema(), 'public'))")
+            ).one()
+            raise StorageError(
+                f"The bot may not make its tables in {self.location}. Connect to that database as its owner, and "
+                f"run: GRANT ALL ON SCHEMA {schema} TO {user};"
+            )
+
     def explain(self, error: BaseException) -> str | None:
         state = getattr(error, "sqlstate", None) or ""
-        if state.startswith(_STATEMENT_FAULTS) and state != _NO_PRIVILEGE:
+        if state == _NO_PRIVILEGE:
+            return "Make the bot's user the owner of its tables, and GRANT ALL ON SCHEMA public to it."
+        if state.startswith(_STATEMENT_FAULTS):
             return None
         if state or isinstance(error, OSError) or "asyncpg" in type(error).__module__:
-            return "Check that PostgreSQL is running and has space, and that `storage.url` is right."
+            return _CHECK_SERVER
         return None
+
+    def _connect(self, dialect: Any, _record: object, arguments: list[Any], keywords: dict[str, Any]) -> Any:
+        """Whatever fails here is the fault of the server or the URL, and never of a statement."""
+        try:
+            return dialect.connect(*arguments, **keywords)
+        except Exception as error:
+            raise unusable(self.location, error, _CHECK_SERVER) from None
 
     def _engine(self, name: str, timeout_seconds: float | None, **pool: Any) -> AsyncEngine:
         settings = {
@@ -98,16 +121,13 @@ class Postgres(Backend):
             "tcp_keepalives_idle": "20",
             "tcp_keepalives_interval": "5",
         }
-        arguments = {"dsn": self._dsn, "timeout": 2, "command_timeout": timeout_seconds}
+        arguments = self._url.arguments | {"command_timeout": timeout_seconds, "server_settings": settings}
         try:
-            return create_async_engine(
-                "postgresql+asyncpg://",
-                connect_args=arguments | {"server_settings": settings},
-                hide_parameters=True,
-                **pool,
-            )
+            engine = create_async_engine("postgresql+asyncpg://", connect_args=arguments, hide_parameters=True, **pool)
         except ModuleNotFoundError:
             raise StorageError(
                 "PostgreSQL needs the `postgres` extra: run `uv run --extra postgres bot.py`, "
                 'or `pip install ".[postgres]"`.'
             ) from None
+        event.listen(engine.sync_engine, "do_connect", self._connect)
+        return engine

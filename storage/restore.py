@@ -42,7 +42,10 @@ async def _stage(backup: Path, staged: Path) -> None:
                 raise StorageError("The copy could not be written in full")
     except StorageError as error:
         why = str(error).replace(str(staged), "the copy").partition(". ")[0].rstrip(".")
-        raise StorageError(f"{backup} is not a backup this release can use, so nothing was changed. {why}.") from None
+        raise StorageError(
+            f"{backup} could not be restored, so nothing was changed. {why}. "
+            "Check that it is a whole backup of this bot, and that the disk has free space."
+        ) from None
 
 
 def _swap(file: SqliteFile, staged: Path) -> Path | None:

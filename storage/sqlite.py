@@ -3,7 +3,7 @@
 import asyncio
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -46,9 +46,9 @@ def writing_beside(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        place = path if error.filename == str(path) else path.parent
         raise StorageError(
-            f"Cannot write to {error.filename or path.parent} ({error.strerror}). "
-            f"{fix_for(error)}, or choose another place in `storage.url`."
+            f"Cannot write to {place} ({error.strerror}). {fix_for(error)}, or choose another place in `storage.url`."
         ) from None
 
 
@@ -125,6 +125,12 @@ class Sqlite(Backend):
         if self.needs_checkpoint:
             emptied = await connection.run_sync(_empty_log)
             self._log_has_commits = not (self._file.is_intact() and emptied)
+
+    def compact(self, connection: Connection) -> None:
+        # `secure_delete` misses the odd copy of a row that was left behind when a page was split.
+        self._log_has_commits = True
+        with closing(connection.connection.cursor()) as cursor:
+            cursor.execute("VACUUM")
 
     async def aclose(self) -> None:
         try:

@@ -1,4 +1,4 @@
-"""`doctor`: runs every check, and names the fix for each that fails. It changes nothing."""
+"""`doctor`: runs every check, and names the fix for each that fails. It changes no data."""
 
 import sys
 import tempfile
@@ -8,6 +8,10 @@ from blackjack.host import login
 from blackjack.ui.client import invite_link
 from storage.database import Database
 from storage.errors import NoDataError, StorageError
+from storage.sqlite import writing_beside
+
+_PROBE_BYTES = 250_000
+"""About the size of a new database."""
 
 
 async def doctor(config: Config) -> None:
@@ -26,13 +30,10 @@ async def doctor(config: Config) -> None:
 async def _check_database(config: Config) -> str:
     backend = config.backend()
     if backend.path:
-        folder = next(parent for parent in backend.path.parents if parent.exists())
-        try:
-            tempfile.TemporaryFile(dir=folder).close()
-        except OSError as error:
-            raise SetupError(
-                f"Cannot write to {folder} ({error.strerror}). Let this user write there, or change `storage.url`."
-            ) from None
+        with writing_beside(backend.path):
+            folder = next(parent for parent in backend.path.parents if parent.exists())
+            with tempfile.TemporaryFile(dir=folder) as probe:
+                probe.write(bytes(_PROBE_BYTES))
     try:
         database = await Database.open(backend, claim=None, create=False)
     except NoDataError:

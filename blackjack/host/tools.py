@@ -67,6 +67,7 @@ async def forget(config: Config, server: int | None, user: int | None) -> None:
                         await room.change_table(table, lambda dealer: dealer.close())
                 await privacy.delete(room, user)
             print(f"Erased user {user} from {len(server_ids)} servers.")
+        await casino.house.database.compact()
     print("Backups keep what they held until they are rotated out or deleted.")
 
 

@@ -1,4 +1,5 @@
 import asyncio
+import secrets
 import shutil
 import subprocess
 from contextlib import aclosing
@@ -6,13 +7,16 @@ from pathlib import Path
 
 import asyncpg
 import pytest
+from sqlalchemy import make_url
 
 from storage import transfer
 from storage.backend import Shards
 from storage.database import Database, backend_for
 from storage.errors import InUseError, UnavailableError
+from storage.postgres import Postgres
+from tests.support.process import Relay, cli, fails_with, until
 from tests.support.released import load_released
-from tests.support.world import ADA
+from tests.support.world import ADA, World
 
 
 @pytest.fixture
@@ -112,3 +116,79 @@ async def test_a_copy_goes_on_in_its_era_and_its_source_does_not(url, sqlite_url
         await transfer.copy(source, target, lambda copied, total: None)
     assert await era_of(target_url) == era
     assert await era_of(source_url) not in (era, "")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "channel_binding=require&sslmode=prefer",
+        "connect_timeout=10&keepalives=1&keepalives_idle=30&tcp_user_timeout=1000&gssencmode=disable",
+        "options=-c%20search_path%3Dpublic&application_name=mine&target_session_attrs=read-write&client_encoding=auto&",
+    ],
+)
+async def test_the_options_of_psql_connect(url, options):
+    assert await era_of(f"{url}?{options}") == ""
+
+
+@pytest.mark.parametrize(
+    "options", ["sslmode=maybe", "no_such_option=1", "sslrootcert=system", "options=-c%20work_mem%3Dlots", "ssl=2"]
+)
+async def test_other_options_get_one_plain_message(url, options):
+    with pytest.raises(UnavailableError, match=r"^Cannot use postgresql://[^\n]*`storage\.url` is right\.$"):
+        await era_of(f"{url}?{options}")
+
+
+async def test_a_port_out_of_range_gets_one_plain_message():
+    with pytest.raises(UnavailableError, match=r"`storage\.url` is right"):
+        await era_of("postgresql://me@127.0.0.1:99999/db")
+
+
+async def test_doctor_names_the_grant_that_a_new_user_lacks(url, tmp_path):
+    user, owner = f"blackjack_{secrets.token_hex(4)}", await asyncpg.connect(url)
+    await owner.execute(
+        f"CREATE USER {user} PASSWORD 'word'; GRANT ALL ON DATABASE {make_url(url).database} TO {user};"
+        " REVOKE CREATE ON SCHEMA public FROM PUBLIC"
+    )
+    try:
+        own_url = make_url(url).set(username=user, password="word").render_as_string(hide_password=False)
+        (tmp_path / "config.toml").write_text(f'[storage]\nurl = "{own_url}"')
+        grant = f"GRANT ALL ON SCHEMA public TO {user};"
+        for command in ("doctor", "run"):
+            fails_with(await cli(tmp_path, command), grant)
+        await owner.execute(grant)
+        assert await era_of(own_url) == ""
+    finally:
+        await owner.execute(f"DROP OWNED BY {user}; DROP USER {user}")
+        await owner.close()
+
+
+@pytest.fixture
+async def relay(url, monkeypatch):
+    monkeypatch.setattr(Postgres, "patience_seconds", 1)
+    async with Relay(url) as running:
+        yield running
+
+
+async def test_a_frozen_server_fails_reads_and_moves_until_it_thaws(relay, clock, inline_worker, stack):
+    async with World(relay.url, clock) as world:
+        stack("T 7 T T")
+        await world.solo(ADA, 100)
+        relay.freeze()
+        uses = [world.play(ADA, "stand"), world.assert_books_balance(), *(world.balance(ADA) for _ in range(10))]
+        assert {type(error) for error in await asyncio.gather(*uses, return_exceptions=True)} == {UnavailableError}
+        relay.thaw()
+        await world.play(ADA, "stand")
+        assert await world.balance(ADA) == 1100
+
+
+async def test_a_commit_that_a_freeze_leaves_in_doubt_counts_once(relay, clock, inline_worker, stack):
+    async with World(relay.url, clock) as world:
+        stack("T 7 T T")
+        await world.solo(ADA, 100)
+        relay.freeze(after=b"COMMIT")
+        move = asyncio.create_task(world.play(ADA, "stand"))
+        await until(lambda: world.house.ledger._in_doubt)
+        relay.thaw()
+        await move
+        assert await world.balance(ADA) == 1100
+        await world.assert_books_balance()

@@ -5,7 +5,10 @@ import os
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
+
+from sqlalchemy import make_url
 
 from tests.support.standin import TOKEN
 
@@ -23,7 +26,7 @@ def environment(token=TOKEN, **more):
     return inherited | ({"DISCORD_TOKEN": token} if token else {}) | more
 
 
-async def cli(folder, *arguments, url=NOWHERE, token=TOKEN):
+async def cli(folder, *arguments, url=NOWHERE, token=TOKEN, **more):
     return await asyncio.to_thread(
         subprocess.run,
         command_line(url, *arguments),
@@ -33,7 +36,14 @@ async def cli(folder, *arguments, url=NOWHERE, token=TOKEN):
         capture_output=True,
         text=True,
         timeout=900,
+        **more,
     )
+
+
+def fails_with(result, message):
+    assert result.returncode != 0
+    assert "Traceback" not in result.stderr
+    assert message in result.stderr
 
 
 async def until(condition, seconds=30):
@@ -78,3 +88,52 @@ class BotProcess:
 
     async def __aexit__(self, *_):
         await self.kill()
+
+
+class Relay:
+    """A loopback way to PostgreSQL that can freeze, as the server's machine might. Nothing is lost meanwhile."""
+
+    def __init__(self, url):
+        self._target = make_url(url)
+        self._flowing = asyncio.Event()
+        self._flowing.set()
+        self._freeze_at = None
+        self._writers = []
+
+    async def __aenter__(self):
+        self._server = await asyncio.start_server(self._relay, "127.0.0.1", 0)
+        port = self._server.sockets[0].getsockname()[1]
+        self.url = self._target.set(host="127.0.0.1", port=port).render_as_string(hide_password=False)
+        # Without TLS, so that `freeze` can see the statements.
+        self.url += "&sslmode=disable" if self._target.query else "?sslmode=disable"
+        return self
+
+    async def __aexit__(self, *_):
+        self._server.close()
+        self.thaw()
+        for writer in self._writers:
+            writer.close()
+
+    def freeze(self, after=None):
+        """At once, or when these bytes have been passed on."""
+        self._freeze_at = after
+        if after is None:
+            self._flowing.clear()
+
+    def thaw(self):
+        self._flowing.set()
+
+    async def _relay(self, from_bot, to_bot):
+        from_server, to_server = await asyncio.open_connection(self._target.host, self._target.port or 5432)
+        self._writers += [to_bot, to_server]
+        await asyncio.gather(self._pass_on(from_bot, to_server), self._pass_on(from_server, to_bot))
+
+    async def _pass_on(self, reader, writer):
+        with suppress(OSError):
+            while data := await reader.read(65536):
+                await self._flowing.wait()
+                writer.write(data)
+                if self._freeze_at and self._freeze_at in data:
+                    self.freeze()
+        await self._flowing.wait()
+        writer.close()
