@@ -32,7 +32,7 @@ class Coach:
         """The odds if they are known. If not, work on them starts."""
         if odds := self._odds.get(rules):
             return odds
-        if rules not in self._queue and self._clock.now() >= self._paused_until:
+        if rules not in self._queue and self._clock.monotonic() >= self._paused_until:
             if len(self._queue) >= _MAX_QUEUE:
                 # Settings changed again and again push out their own older versions.
                 self._queue.pop(list(self._queue)[1]).set()
@@ -60,9 +60,10 @@ class Coach:
                 rules = next(iter(self._queue))
                 try:
                     self.learn(await self._worker.run(jobs.analyse, rules))
-                except WorkerError:
-                    log.warning("The worker process could not work out the odds. Hints wait for another try.")
-                    self._paused_until = self._clock.now() + _PAUSE_AFTER_FAILURE_SECONDS
+                except Exception as error:
+                    is_bug = not isinstance(error, WorkerError)
+                    log.warning("The odds could not be worked out. Hints wait for another try.", exc_info=is_bug)
+                    self._paused_until = self._clock.monotonic() + _PAUSE_AFTER_FAILURE_SECONDS
                 finally:
                     self._queue.pop(rules).set()
         finally:

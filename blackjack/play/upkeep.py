@@ -1,7 +1,12 @@
-"""Work on a schedule: unfinished bulk actions, monthly seasons, backups and pruning."""
+"""Work on a schedule: unfinished bulk actions, monthly seasons, backups and pruning.
+
+A failure of one chore, or in one server, keeps no other from its turn.
+"""
 
 import logging
-from collections.abc import Awaitable, Callable, Coroutine
+from collections import deque
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from blackjack.play import bulk, seasons
@@ -11,6 +16,20 @@ from storage.errors import StorageError, UnavailableError
 from storage.rows import DAY_SECONDS
 
 log = logging.getLogger(__name__)
+
+_HOUR_SECONDS = 3600
+_FILE_TIME_SLACK_SECONDS = 60
+"""How far a file system's clock may be ahead of the bot's."""
+
+
+@contextmanager
+def _contained(server_id: int) -> Iterator[None]:
+    try:
+        yield
+    except UnavailableError:
+        raise
+    except Exception:
+        log.exception("Upkeep failed in server %d, and goes on in the others.", server_id)
 
 
 class Upkeep:
@@ -26,11 +45,14 @@ class Upkeep:
         self._announce = announce
         self._backups_kept = backups_kept
         self._keep_rounds_days = keep_rounds_days
+        self._clock_offsets: deque[float] = deque(maxlen=24)
+        """How far the wall clock was ahead of the monotonic one, at each hour of the last day."""
 
     def start(self) -> None:
         self.repeat(self._tend_servers, every_seconds=60, first_in_seconds=0)
         if self._house.shards.leads:
-            self.repeat(self._tend_database, every_seconds=3600, first_in_seconds=5)
+            self.repeat(self._prune, every_seconds=_HOUR_SECONDS, first_in_seconds=5)
+            self.repeat(self._back_up, every_seconds=_HOUR_SECONDS, first_in_seconds=5)
 
     def repeat(self, work: Callable[[], Awaitable[None]], every_seconds: float, first_in_seconds: float) -> None:
         clock = self._house.clock
@@ -53,21 +75,33 @@ class Upkeep:
         house = self._house
         for server in await house.records.servers_with_jobs():
             if house.shards.owns(server.server_id):
-                await bulk.resume(self._casino.room(server.server_id))
+                with _contained(server.server_id):
+                    await bulk.resume(self._casino.room(server.server_id))
         for season in await house.records.seasons_due(house.clock.now()):
             if house.shards.owns(season.server_id) and not season.announce:
-                await seasons.end_if_due(self._casino.room(season.server_id))
+                with _contained(season.server_id):
+                    await seasons.end_if_due(self._casino.room(season.server_id))
         for season in await house.records.seasons_due(house.clock.now()):
             if house.shards.owns(season.server_id) and season.announce:
-                room = self._casino.room(season.server_id)
-                if room.online and (finale := await seasons.finale(room, season)):
-                    house.clock.spawn(self._announce(finale))
+                with _contained(season.server_id):
+                    room = self._casino.room(season.server_id)
+                    if room.online and (finale := await seasons.finale(room, season)):
+                        house.clock.spawn(self._announce(finale))
 
-    async def _tend_database(self) -> None:
-        house = self._house
-        now = house.clock.now()
-        await house.records.prune(now - self._keep_rounds_days * DAY_SECONDS)
-        if (path := house.database.backend.path) and self._backups_kept:
-            house.database.backend.check_present()
-            if all(now - old.stat().st_mtime >= DAY_SECONDS for old in backups.existing(path, "daily")):
-                log.info("Backed up the database to %s", await backups.rotate(path, "daily", self._backups_kept))
+    async def _prune(self) -> None:
+        """A leap of the clock into the future is believed only once it has lasted a day, as pruning is for good."""
+        clock = self._house.clock
+        self._clock_offsets.append(clock.now() - clock.monotonic())
+        now = clock.monotonic() + min(self._clock_offsets)
+        await self._house.records.prune(now - self._keep_rounds_days * DAY_SECONDS)
+
+    async def _back_up(self) -> None:
+        backend = self._house.database.backend
+        if not (backend.path and self._backups_kept):
+            return
+        backend.check_present()
+        now = self._house.clock.now()
+        ages = [now - old.stat().st_mtime for old in backups.existing(backend.path, backups.DAILY) if old.exists()]
+        if not any(-_FILE_TIME_SLACK_SECONDS <= age < DAY_SECONDS for age in ages):
+            made = await backups.rotate(backend.path, backups.DAILY, self._backups_kept)
+            log.info("Backed up the database to %s", made)

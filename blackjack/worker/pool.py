@@ -1,6 +1,7 @@
 """Runs heavy jobs in one low-priority process, which starts on demand and ends when idle or orphaned."""
 
 import asyncio
+import logging
 import multiprocessing
 import os
 import signal
@@ -8,14 +9,17 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar, TypeVarTuple
 
+log = logging.getLogger(__name__)
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
 
 MAX_WAITING = 16
 _IDLE_SECONDS = 3
 _WARM_SECONDS = 120
+_STUCK_SECONDS = 300
 
 
 class WorkerError(Exception):
@@ -44,6 +48,7 @@ class Worker:
     def __init__(self, later: Callable[[float, Callable[[], None]], Any]) -> None:
         self._later = later
         self._pool: ProcessPoolExecutor | None = None
+        self._processes: set[BaseProcess] = set()
         self._waiting = 0
         self._warm = False
         self._idle: Any = None
@@ -52,26 +57,48 @@ class Worker:
         """`keep_warm` is for jobs that come often enough to be worth the process's memory in between."""
         if self._waiting >= MAX_WAITING:
             raise WorkerError
-        loop = asyncio.get_running_loop()
-        pool = self._pool = self._pool or process_pool(1)
+        result = self._submit(job, *args)
+        pool = self._pool
         self._waiting += 1
         self._warm = self._warm or keep_warm
+        stuck = self._later(_STUCK_SECONDS, self.close)
         try:
-            return await loop.run_in_executor(pool, job, *args)
+            # A cancelled caller must leave its job alone: Python 3.11 fails to close a pool with a cancelled job in it.
+            await asyncio.wait([result])
+            return result.result()
         except BrokenProcessPool as error:
             if pool is self._pool:
                 self.close()
             raise WorkerError from error
         finally:
+            stuck.cancel()
             self._waiting -= 1
             if self._idle:
                 self._idle.cancel()
             self._idle = self._later(_WARM_SECONDS if self._warm else _IDLE_SECONDS, self._close_if_idle)
 
     def close(self) -> None:
+        """Jobs under way end with WorkerError. Python would otherwise wait for them before it exits."""
+        for process in self._processes:
+            process.kill()
         if self._pool:
-            self._pool.shutdown(wait=False, cancel_futures=True)
-            self._pool, self._warm = None, False
+            self._pool.shutdown(wait=False)
+        self._pool, self._processes, self._warm = None, set(), False
+
+    def _submit(self, job: Callable[[*Args], T], *args: *Args) -> "asyncio.Future[T]":
+        # The pool starts its process with the first job, and does not say which it is.
+        others = set(multiprocessing.active_children())
+        try:
+            self._pool = self._pool or process_pool(1)
+            result = asyncio.get_running_loop().run_in_executor(self._pool, job, *args)
+        except (OSError, BrokenProcessPool) as error:
+            log.warning("The worker process could not take a job: %s", error)
+            self.close()
+            raise WorkerError from error
+        self._processes |= set(multiprocessing.active_children()) - others
+        # The error of a job that nobody waits for any more is no news.
+        result.add_done_callback(asyncio.Future.exception)
+        return result
 
     def _close_if_idle(self) -> None:
         if not self._waiting:

@@ -1,12 +1,16 @@
 import asyncio
 import os
+import time
 
 import pytest
 
 from blackjack.engine.rules import Rules
 from blackjack.play.coach import Coach
-from blackjack.worker import jobs
+from blackjack.play.refusals import Why
+from blackjack.worker import jobs, pool
 from blackjack.worker.pool import Worker, WorkerError
+from tests.support.fakes import run_job
+from tests.support.world import refused
 
 
 async def test_changing_the_rules_again_and_again_leaves_a_short_queue(clock, inline_worker):
@@ -25,3 +29,46 @@ async def test_a_worker_that_dies_is_replaced(clock):
     cards, pid = await asyncio.gather(worker.run(jobs.draw_cards), worker.run(os.getpid))
     worker.close()
     assert (len(set(cards.values())), pid == os.getpid()) == (53, False)
+
+
+async def test_an_unexpected_error_is_logged_and_leaves_no_request_hanging(clock, monkeypatch, caplog):
+    broken, sound = Rules(decks=1), Rules()
+
+    async def run(_worker, job, rules):
+        if rules == broken:
+            raise MemoryError
+        return run_job(job, rules)
+
+    monkeypatch.setattr(Worker, "run", run)
+    coach = Coach(Worker(clock.later), clock)
+    coach.ready(broken)
+    assert (await coach.wait_for(sound)).rules == sound
+    assert "MemoryError" in caplog.text
+    with refused(Why.COACH_NOT_READY):
+        await coach.wait_for(broken)
+
+    broken, wanted = None, broken
+    clock.step(-3600)
+    await clock.advance(30)
+    assert (await coach.wait_for(wanted)).rules == wanted
+
+
+async def test_a_stuck_worker_is_replaced(clock):
+    worker = Worker(clock.later)
+    stuck = [asyncio.create_task(worker.run(time.sleep, 1000)) for _ in range(6)]
+    await asyncio.sleep(0)
+    stuck.pop().cancel()
+    await clock.advance(300)
+    assert {type(error) for error in await asyncio.gather(*stuck, return_exceptions=True)} == {WorkerError}
+    assert await worker.run(abs, -1) == 1
+    worker.close()
+
+
+async def test_a_worker_that_cannot_start_asks_for_another_try(clock, monkeypatch, caplog):
+    def no_semaphores(_processes):
+        raise OSError(38, "Function not implemented")
+
+    monkeypatch.setattr(pool, "process_pool", no_semaphores)
+    with pytest.raises(WorkerError):
+        await Worker(clock.later).run(abs, -1)
+    assert "Function not implemented" in caplog.text

@@ -1,0 +1,78 @@
+import os
+import time
+from datetime import UTC, datetime
+
+import pytest
+
+from blackjack.play import seasons
+from blackjack.play.upkeep import Upkeep
+from storage import backups
+from storage.rows import DAY_SECONDS
+from tests.support.world import ADA, SERVER, World
+
+YEAR_SECONDS = 365 * DAY_SECONDS
+
+
+@pytest.fixture
+def url(sqlite_url):
+    return sqlite_url
+
+
+async def announce(_finale):
+    pass
+
+
+async def test_an_error_in_one_server_is_logged_and_the_others_get_their_turn(url, clock, monkeypatch, caplog):
+    end_if_due, tried = seasons.end_if_due, []
+
+    async def fail_in_the_first(room):
+        tried.append(room.server_id)
+        if room.server_id == tried[0]:
+            raise KeyError("damaged")
+        await end_if_due(room)
+
+    async with World(url, clock, monthly_seasons=True) as world:
+        for server_id in (SERVER, SERVER + 1):
+            world.casino.room(server_id)
+        await clock.advance(31 * DAY_SECONDS)
+        monkeypatch.setattr(seasons, "end_if_due", fail_in_the_first)
+        Upkeep(world.casino, announce, 0, 90).start()
+        await clock.advance(1)
+        assert [(await world.house.records.server(server_id)).season for server_id in tried] == [1, 2]
+    assert f"Upkeep failed in server {tried[0]}" in caplog.text
+
+
+@pytest.mark.parametrize("ahead_seconds", [3600, YEAR_SECONDS])
+async def test_a_backup_from_the_future_neither_stops_nor_outlasts_the_next(world, clock, tmp_path, ahead_seconds):
+    path, dated = tmp_path / "blackjack.db", time.time() + ahead_seconds
+    clock.step(time.time() - clock.now())
+    future = tmp_path / "backups" / f"blackjack-daily-{datetime.fromtimestamp(dated, UTC):%Y%m%d-%H%M%S}.db"
+    await backups.copy(path, future)
+    os.utime(future, (dated, dated))
+    Upkeep(world.casino, announce, 1, 90).start()
+    await clock.advance(6)
+    [made] = backups.existing(path)
+    assert made != future
+
+
+async def test_a_failure_to_prune_does_not_stop_the_backups(world, clock, tmp_path, monkeypatch):
+    async def prune(_before):
+        raise KeyError("damaged")
+
+    monkeypatch.setattr(world.house.records, "prune", prune)
+    Upkeep(world.casino, announce, 1, 90).start()
+    await clock.advance(6)
+    assert len(backups.existing(tmp_path / "blackjack.db")) == 1
+
+
+async def test_a_clock_that_leaps_a_year_prunes_only_if_it_stays_there(world, clock, stack):
+    stack("T 7 T T")
+    await world.solo(ADA, 100)
+    await world.play(ADA, "stand")
+    Upkeep(world.casino, announce, 0, 90).start()
+    await clock.advance(6)
+    clock.step(YEAR_SECONDS)
+    await clock.advance(2 * 3600)
+    assert len(await world.house.records.rounds(SERVER, [1])) == 1
+    await clock.advance(DAY_SECONDS)
+    assert await world.house.records.rounds(SERVER, [1]) == []
