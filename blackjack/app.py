@@ -55,8 +55,8 @@ async def open_bot(config: Config, clock: Clock) -> AsyncIterator[Bot]:
             host, port = config.monitor.host, config.monitor.port
             try:
                 stack.push_async_callback((await start_monitor(bot.services, host, port)).cleanup)
-            except OSError as error:
-                raise SetupError(f"Cannot listen on {host}:{port} ({error.strerror}). Change [monitor].") from None
+            except (OSError, ValueError) as error:
+                raise SetupError(f"Cannot listen on {host}:{port} ({error}). Change [monitor].") from None
         Upkeep(casino, bot.announce, config.storage.backups_kept, config.storage.keep_rounds_days).start()
         yield bot
 

@@ -16,6 +16,12 @@ def _positive(text: str) -> int:
     return int(digits)
 
 
+def _port(text: str) -> int:
+    if _positive(text) > 65_535:
+        raise argparse.ArgumentTypeError("must be a whole number from 1 to 65535")
+    return _positive(text)
+
+
 def parser() -> argparse.ArgumentParser:
     common = argparse.ArgumentParser(add_help=False)
     about_config = "the config file; by default config.toml, if there is one"
@@ -32,7 +38,7 @@ def parser() -> argparse.ArgumentParser:
 
     add("run", "run:run", "run the bot (the default)")
     demo = add("demo", "demo:demo", "play the same bot in a local browser, with no token or account")
-    demo.add_argument("--port", type=_positive, help="the loopback port; by default a free one")
+    demo.add_argument("--port", type=_port, help="the loopback port; by default a free one")
     demo.add_argument("--no-browser", action="store_true", help="only print the address")
     add("doctor", "doctor:doctor", "check config, database and token, and name each fix")
     add("audit", "tools:audit", "check every balance against the ledger, and every stake against its table")
@@ -65,6 +71,11 @@ def main() -> None:
         _run(target, config_path, options)
     except KeyboardInterrupt:
         sys.exit(130)
+    except ModuleNotFoundError as error:
+        sys.exit(f"The package {error.name} is not installed. Start the bot with `uv run bot.py`, which installs it.")
+    except OSError as error:
+        what = f"Cannot use {error.filename}" if error.filename else "The system refused"
+        sys.exit(f"{what} ({error.strerror or error}). Check the path, this user's rights and the free disk space.")
 
 
 def _run(target: str, config_path: Path | None, options: dict[str, object]) -> None:

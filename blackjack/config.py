@@ -1,20 +1,24 @@
-"""Reads config.toml and the environment. An error names the key and the fix, and never shows a value."""
+"""Reads config.toml, .env and the environment. An error names the key and the fix, and never shows a value."""
 
 import difflib
+import io
 import os
 import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any
 
+from dotenv import dotenv_values
 from msgspec import Meta, Struct
 
+from blackjack.decoding import decode
 from blackjack.play.settings import SettingError, Settings, amend
 from blackjack.ui.words import allowed
 from storage.backend import Backend, Shards
 from storage.database import backend_for
 
 TOKEN_FILE = "discord.token"
+STRAY_CHARACTERS = "The token has spaces or stray characters in it. Copy it again, and set DISCORD_TOKEN."
 _MAX_SHARDS = 4096
 _ENVIRONMENT = {
     "DISCORD_TOKEN": ("discord", "token"),
@@ -40,6 +44,9 @@ class StorageConfig(Struct, frozen=True):
     url: str = "sqlite:///data/blackjack.db"
     backups_kept: Annotated[int, Meta(ge=0, le=1000)] = 7
     keep_rounds_days: Annotated[int, Meta(ge=1, le=36_500)] = 90
+
+    def __repr__(self) -> str:
+        return "StorageConfig(…)"
 
 
 class MonitorConfig(Struct, frozen=True):
@@ -72,20 +79,14 @@ class Config(Struct, frozen=True):
 def clean_token(text: str) -> str:
     token = text.strip().strip("\"'“”").strip().removeprefix("Bot ").strip()
     if not re.fullmatch(r"[!-~]*", token):
-        raise SetupError("The token has spaces or stray characters in it. Copy it again, and set DISCORD_TOKEN.")
+        raise SetupError(STRAY_CHARACTERS)
     return token
 
 
 def load_config(path: Path | None) -> Config:
     file = path or Path("config.toml")
-    try:
-        document = tomllib.loads(_read_text(file)) if path or file.exists() else {}
-    except tomllib.TOMLDecodeError as error:
-        where = re.search(r"\(at [^()]*\)$", str(error))
-        raise SetupError(
-            f"{file} is not valid TOML {where[0] if where else ''}. Write each line once, as key = value, with "
-            'text in "straight quotes", true and false in lower case, and / in paths.'
-        ) from None
+    folder = file.absolute().parent
+    document = _read_toml(file) if path or file.exists() else {}
     built_in = Settings()
     sections: dict[str, Any] = {
         "discord": DiscordConfig(),
@@ -97,14 +98,15 @@ def load_config(path: Path | None) -> Config:
         if name not in sections or not isinstance(values, dict):
             raise SetupError(f"{file}: {_unknown(name, '', sections)}")
         sections[name] = amended(sections, name, values, f"{file}: ")
-    for variable, (name, key) in _ENVIRONMENT.items():
-        if value := os.environ.get(variable, "").strip():
-            sections[name] = amended(sections, name, {key: value}, f"{variable}: ", from_text=True)
+    for source, variables in ((f"{folder / '.env'}: ", _read_dotenv(folder / ".env")), ("", os.environ)):
+        for variable, (name, key) in _ENVIRONMENT.items():
+            if value := (variables.get(variable) or "").strip():
+                sections[name] = amended(sections, name, {key: value}, f"{source}{variable}: ", from_text=True)
     discord = sections["discord"]
     if any(shard >= discord.shard_count for shard in discord.shard_ids):
         raise SetupError(f"{file}: `discord.shard_ids` must each be less than `discord.shard_count`. Set both.")
     defaults = Settings(sections["rules"], sections["table"], sections["economy"])
-    return Config(file.absolute().parent, discord, sections["storage"], sections["monitor"], defaults)
+    return Config(folder, discord, sections["storage"], sections["monitor"], defaults)
 
 
 def amended(sections: dict[str, Any], name: str, values: dict[str, Any], source: str, from_text: bool = False) -> Any:
@@ -126,10 +128,28 @@ def _unknown(key: str, section: str, sections: dict[str, Any]) -> str:
     return f"{shown} is not a setting. Remove it; config.example.toml lists them all."
 
 
+def _read_toml(file: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(_read_text(file))
+    except (ValueError, RecursionError) as error:
+        # Beside its own error, tomllib raises these for a number that is too long and for nesting that is too deep.
+        where = re.search(r" \(at [^()]*\)$", str(error))
+        raise SetupError(
+            f"{file} is not valid TOML{where[0] if where else ''}. Write each line once, as key = value, with "
+            'text in "straight quotes", true and false in lower case, and / in paths.'
+        ) from None
+
+
+def _read_dotenv(file: Path) -> dict[str, str | None]:
+    """A folder of this name is a virtual environment."""
+    return dotenv_values(stream=io.StringIO(_read_text(file))) if file.is_file() else {}
+
+
 def _read_text(path: Path) -> str:
     try:
-        return path.read_text("utf-8-sig")
+        text = decode(path.read_bytes())
     except OSError as error:
         raise SetupError(f"Cannot read {path} ({error.strerror}). Check the path and its permissions.") from None
-    except UnicodeDecodeError:
-        raise SetupError(f"{path} is not UTF-8 text. Save it again with the encoding UTF-8.") from None
+    if text is None:
+        raise SetupError(f"{path} is not plain text. Save it again with the encoding UTF-8.")
+    return text

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from blackjack.config import TOKEN_FILE, Config, SetupError, clean_token
+from blackjack.config import STRAY_CHARACTERS, TOKEN_FILE, Config, SetupError, clean_token
 from blackjack.host import login
 from blackjack.ui.client import invite_link
 
@@ -23,6 +23,13 @@ _STEPS = """
 3. Press Reset Token, and copy the token.
 """
 _TRIES = 3
+_CTRL_V = "\x16"
+"""What the classic Windows console gives a hidden prompt, in place of the clipboard."""
+_AT_THE_PROMPT = {
+    login.REFUSED: "Discord refused the token. Press Reset Token, and copy the new one.",
+    STRAY_CHARACTERS: "The token has spaces or stray characters in it. Copy it again.",
+}
+"""These errors otherwise say where to store the token."""
 
 
 def wants_demo() -> bool:
@@ -37,11 +44,10 @@ def ask_for_token(config: Config) -> str:
     for _ in range(_TRIES):
         pasted = _read(getpass.getpass, "Paste the token (it stays hidden), then press Enter: ")
         try:
-            if not (token := clean_token(pasted)):
-                raise SetupError("Nothing was pasted.")
+            token = _token_in(pasted)
             application_id = asyncio.run(login.application_id(token))
         except SetupError as error:
-            print(str(error).partition(". ")[0].rstrip(".") + ".", file=sys.stderr)
+            print(_AT_THE_PROMPT.get(str(error), error), file=sys.stderr)
             continue
         path = config.folder / TOKEN_FILE
         _store(path, token)
@@ -50,6 +56,14 @@ def ask_for_token(config: Config) -> str:
         print(f"\n  {invite_link(application_id)}\n")
         return token
     raise SetupError("No working token was given. Run this again, or set DISCORD_TOKEN.")
+
+
+def _token_in(pasted: str) -> str:
+    if token := clean_token(pasted.replace(_CTRL_V, "")):
+        return token
+    if _CTRL_V in pasted:
+        raise SetupError("Ctrl+V does not paste in this window. Paste with a right-click, then press Enter.")
+    raise SetupError("Nothing was pasted.")
 
 
 def _read(ask: Callable[[str], str], prompt: str) -> str:

@@ -22,9 +22,14 @@ NO_TOKEN = (
     "There is no bot token. Set DISCORD_TOKEN, or run this in a terminal to be walked through it. "
     "`blackjack-bot demo` needs no token."
 )
-_REFUSED = (
+REFUSED = (
     "Discord refused the token. Reset it at https://discord.com/developers/applications under Bot, then put the "
     f"new one in DISCORD_TOKEN, config.toml or {TOKEN_FILE}."
+)
+_UNTRUSTED = (
+    "Discord's certificate cannot be checked, as this Python has no root certificates or the machine's date is wrong. "
+    'On macOS, run "Install Certificates.command" in Python\'s folder under Applications. On Linux, install '
+    "ca-certificates."
 )
 _SESSIONS_AT_ONCE = 300
 _SESSIONS_PER_DAY = 500
@@ -37,15 +42,17 @@ def explained() -> Iterator[None]:
     try:
         yield
     except discord.LoginFailure:
-        raise SetupError(_REFUSED) from None
+        raise SetupError(REFUSED) from None
     except discord.ConnectionClosed as error:
         fixes = {
-            4004: _REFUSED,
+            4004: REFUSED,
             4011: "The bot is in too many servers for its shards. Raise `discord.shard_count`.",
         }
         raise SetupError(fixes.get(error.code, f"Discord closed the gateway with code {error.code}.")) from None
     except discord.HTTPException as error:
         raise SetupError(f"Discord answered the login with status {error.status}. Try again later.") from None
+    except aiohttp.ClientConnectorCertificateError:
+        raise SetupError(_UNTRUSTED) from None
     except (aiohttp.ClientError, OSError, discord.GatewayNotFound):
         raise SetupError("Cannot reach Discord. Check this machine's network, then start again.") from None
 
@@ -77,11 +84,17 @@ class Logins(Struct):
     async def save(self, database: Database, shards: Shards) -> None:
         await database.remember(_key(shards), msgspec.json.encode(self).decode())
 
+    def follow_clock(self, now: float) -> None:
+        """Only the wall clock outlasts a process. If it has gone back, count the last attempt as just made."""
+        if now < self.last_at:
+            self.spent_until -= self.last_at - now
+            self.last_at = now
+
     def pause_seconds(self, now: float) -> float:
         failed = min(5 * 2 ** (self.failures - _FREE_FAILURES), _LONGEST_PAUSE_SECONDS)
         after_failures = self.last_at + failed - now if self.failures > _FREE_FAILURES else 0
         over_allowance = self.spent_until - now - _SESSIONS_AT_ONCE * DAY_SECONDS / _SESSIONS_PER_DAY
-        return float(max(min(after_failures, failed), over_allowance, 0))
+        return float(max(after_failures, over_allowance, 0))
 
     def attempt(self, now: float, shards: Shards) -> None:
         """Counts as a failure until the bot is seen to connect. Every shard of the bot starts a session."""

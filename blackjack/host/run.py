@@ -3,13 +3,14 @@
 import asyncio
 import gc
 import logging
-import signal
 import sys
 from contextlib import suppress
 
 from blackjack.app import open_bot, wind_down
 from blackjack.config import Config, SetupError
 from blackjack.host import first_run, login
+from blackjack.host.demo import demo
+from blackjack.host.stopping import stop_on_signals
 from blackjack.play.clock import Clock
 from blackjack.ui.client import Bot, invite_link
 from storage.errors import UnavailableError
@@ -25,20 +26,10 @@ def run(config: Config) -> None:
         if not (sys.stdin and sys.stdin.isatty()):
             raise SetupError(login.NO_TOKEN)
         if first_run.wants_demo():
-            from blackjack.host.demo import demo
-
             asyncio.run(demo(config, port=None, no_browser=False))
             return
         token = first_run.ask_for_token(config)
     asyncio.run(_serve(config, token))
-
-
-def stop_on_signals() -> asyncio.Event:
-    stop, loop = asyncio.Event(), asyncio.get_running_loop()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        # Not `add_signal_handler`, which Windows lacks.
-        signal.signal(number, lambda *_: loop.is_closed() or loop.call_soon_threadsafe(stop.set))
-    return stop
 
 
 async def _serve(config: Config, token: str) -> None:
@@ -63,6 +54,7 @@ async def _serve(config: Config, token: str) -> None:
 async def _connect(bot: Bot, token: str) -> None:
     house = bot.casino.house
     logins = await login.Logins.load(house.database, house.shards, token)
+    logins.follow_clock(house.clock.now())
     if pause := logins.pause_seconds(house.clock.now()):
         log.warning("Waiting %.0f s before logging in, as the bot has been failing or restarting.", pause)
         await asyncio.sleep(pause)

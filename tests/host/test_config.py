@@ -1,9 +1,12 @@
+import sys
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 import pytest
 
 from blackjack.config import SetupError, load_config
 from blackjack.host.login import Logins
+from storage import postgres_url
 from storage.backend import Shards
 from storage.errors import StorageError
 
@@ -54,7 +57,85 @@ def test_a_missing_or_unreadable_file_is_named(load):
     with pytest.raises(SetupError, match=r"Cannot read nowhere\.toml"):
         load_config(Path("nowhere.toml"))
     with pytest.raises(SetupError, match="UTF-8"):
-        load("[rules]", "utf-16")
+        load("\0\1\2\0\0")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_the_config_and_dotenv_are_read_as_windows_saves_them(load, tmp_path, encoding):
+    (tmp_path / ".env").write_bytes(f'DISCORD_TOKEN="{SECRET}" # José\r\nOTHER\r\n'.encode(encoding))
+    config = load('[economy]\r\ncurrency = "écus"\r\n[discord]\r\ntoken = "other"', encoding)
+    assert (config.defaults.economy.currency, config.token()) == ("écus", SECRET)
+
+
+def test_the_real_environment_wins_over_dotenv(load, tmp_path, monkeypatch):
+    (tmp_path / ".env").write_text("DISCORD_TOKEN=other\nexport BLACKJACK_MONITOR_PORT=81\n")
+    monkeypatch.setenv("DISCORD_TOKEN", SECRET)
+    assert (load("").token(), load("").monitor.port) == (SECRET, 81)
+    (tmp_path / ".env").write_text("BLACKJACK_MONITOR_PORT=99999\n")
+    with pytest.raises(SetupError, match=r"\.env: BLACKJACK_MONITOR_PORT: `monitor\.port` must be"):
+        load("")
+
+
+def test_a_virtual_environment_named_dotenv_is_no_file_of_settings(load, tmp_path):
+    (tmp_path / ".env").mkdir()
+    assert load("").token() == ""
+
+
+@pytest.mark.parametrize("value", ["[" * 5000, "{a=" * 5000, "9" * 5000], ids=["arrays", "tables", "digits"])
+def test_toml_beyond_the_parser_is_refused_plainly(load, value):
+    with pytest.raises(SetupError, match="not valid TOML"):
+        load(f"[rules]\ndecks = {value}")
+
+
+@pytest.mark.parametrize("letter", 'btnfr"du')
+def test_a_backslash_in_a_path_is_met_with_advice(load, letter):
+    with pytest.raises((SetupError, StorageError), match=r"Write / instead|/ in paths"):
+        load(f'[storage]\nurl = "sqlite:///data\\{letter}ot.db"').backend()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows takes a backslash for a slash")
+def test_a_real_backslash_is_refused_unless_the_database_already_has_that_name(load, tmp_path):
+    text = "[storage]\nurl = 'sqlite:///data\\bot.db'"
+    with pytest.raises(StorageError, match="Write / instead"):
+        load(text).backend()
+    (tmp_path / "data\\bot.db").touch()
+    assert load(text).backend().path == tmp_path / "data\\bot.db"
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "me:secret@secret@host/db",
+        "me:secret@secret/secret@host/db",
+        "me:secret@secret:12@host/db",
+        "me:secret@secret?secret=secret@host/db",
+        "me:secret%40host/db",
+        "host:5432/db?password=secret@secret",
+        "host/db?password=secret&secret",
+        "host/db?password=secret&secret=secret",
+    ],
+)
+def test_a_password_with_no_clear_end_is_refused_and_not_shown(load, url):
+    with pytest.raises(StorageError, match="%40") as caught:
+        load(f'[storage]\nurl = "postgresql://{url}"').backend()
+    assert "secret" not in str(caught.value)
+
+
+@pytest.mark.parametrize("typed", ["secret%40secret", "secret/secret", "secret#secret?secret", "secret:[secret 5%"])
+def test_any_other_password_reaches_the_driver_whole_and_is_not_shown(load, typed):
+    config = load(f'[storage]\nurl = "postgres://me@azure:{typed}@host:1/db?sslpassword=secret"')
+    assert config.backend().location == "postgresql://me@azure:***@host:1/db"
+    assert "secret" not in repr(config)
+    dsn = urlsplit(postgres_url.parse(config.storage.url).arguments["dsn"])
+    assert (unquote(dsn.username), unquote(dsn.password), dsn.hostname) == ("me@azure", unquote(typed), "host")
+
+
+def test_logins_do_not_wait_for_a_year_that_the_clock_has_taken_back():
+    logins, now = Logins(""), 1e9
+    for _ in range(3):
+        logins.attempt(now + 365 * 86_400, Shards())
+    logins.follow_clock(now)
+    assert logins.pause_seconds(now) == 10
 
 
 @pytest.mark.parametrize("url", ["mysql://me:secret@host/db", "secret", "sqlite://", "postgresql://a:secret@h:x/d"])

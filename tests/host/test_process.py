@@ -18,7 +18,7 @@ from blackjack.engine.round import Deal, Round
 from blackjack.engine.rules import Rules
 from tests import kills
 from tests.support.players import Crowd, server_id, user_id
-from tests.support.process import BotProcess, cli, command_line, environment, until
+from tests.support.process import BotProcess, cli, command_line, environment, fails_with, until
 from tests.support.standin import TOKEN, StandIn
 from tests.support.world import ADA, BO, SERVER, World
 
@@ -30,12 +30,6 @@ unix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs Unix signa
 async def standin():
     async with StandIn(rate_limits=False) as running:
         yield running
-
-
-def fails_with(result, message):
-    assert result.returncode != 0
-    assert "Traceback" not in result.stderr
-    assert message in result.stderr
 
 
 def crowd(standin, servers=2):
@@ -148,6 +142,8 @@ async def test_the_first_run_takes_a_token_without_echo_and_keeps_it_private(tmp
         for prompt, answer in (
             ("Choose", "1"),
             ("Paste the", "wrong"),
+            # A terminal takes the first Ctrl+V to mean that the next key is to be passed on.
+            ("Paste the", "\x16\x16"),
             ("Paste the", TOKEN),
             ("is serving", ""),
         ):
@@ -165,6 +161,7 @@ async def test_the_first_run_takes_a_token_without_echo_and_keeps_it_private(tmp
         True,
         True,
     )
+    assert "Paste with a right-click" in screen
     stored = tmp_path / "discord.token"
     assert (stored.read_text().strip(), stored.stat().st_mode & 0o777) == (TOKEN, 0o600)
     assert (tmp_path / "config.toml").read_text() == FAST
