@@ -10,17 +10,18 @@ from types import SimpleNamespace
 import psutil
 
 from tests.support.players import Crowd, server_id, user_id
-from tests.support.process import ROOT, BotProcess, until
+from tests.support.process import BotProcess, until
 from tests.support.standin import StandIn
 
 FLOOR = Path(__file__).with_name("floor.py")
+NO_GAP = Path(__file__).with_name("no_gap.py")
 RICH = "[economy]\nstarting_credits = 1000000\n"
 NO_BACKUPS = "[storage]\nbackups_kept = 0\n"
 FLAT_OUT = f"[table]\ndeal_delay_seconds = 0.05\n{RICH}"
 
 
 @asynccontextmanager
-async def running(folder, config, rate_limits=False, script=ROOT / "bot.py"):
+async def running(folder, config, rate_limits=False, script=NO_GAP):
     async with StandIn(rate_limits) as standin, BotProcess(standin, folder, config, script=script) as bot:
         if script != FLOOR:
             await warmed_up(bot)

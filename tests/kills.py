@@ -30,7 +30,7 @@ betting_seconds = 0.3
 [economy]
 starting_credits = {STARTING}
 """
-PRESSED = ("Hit", "Stand", "Double", "Split", "Surrender", "Insure", "No insurance", "Deal", "Deal me in")
+PRESSED = ("Hit", "Stand", "Double", "Split", "Surrender", "Insure", "No insurance", "Deal")
 
 
 class Witness:
@@ -59,7 +59,7 @@ async def play(standin, witness, number, chance):
     channel = server + (1 if shared else 2 + number)
     while True:
         table = witness.newest.get(channel)
-        buttons = [id for label, id in table.buttons.items() if label in PRESSED] if table else []
+        buttons = [id for label, id in table.buttons.items() if label.startswith(PRESSED)] if table else []
         if not standin.shards:
             await asyncio.sleep(0.05)
             continue
@@ -84,7 +84,8 @@ def rows(folder, query):
 
 def judge(folder, witness):
     wallets, stored = defaultdict(lambda: STARTING * 100), {}
-    paid = {row[:3]: row[3] for row in rows(folder, "SELECT server_id, round, user_id, balance FROM entries")}
+    worth = "balance + sum(held) OVER (PARTITION BY server_id, user_id ORDER BY sequence)"
+    paid = {row[:3]: row[3] for row in rows(folder, f"SELECT server_id, round, user_id, {worth} FROM entries")}
     for server, number, players, record in rows(folder, "SELECT server_id, number, players, record FROM rounds"):
         played, users = decode_record(record).replay(), [int(user) for user in players.strip(",").split(",")]
         hands = [hand.cards for seat in played.seats for hand in seat.hands]

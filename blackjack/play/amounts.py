@@ -92,11 +92,11 @@ def is_share(text: str) -> bool:
     return tidy_number(text) in ("half", "all", "all in", "all-in", "max")
 
 
-def read_bet(text: str | None, usual: int, balance: int, lowest: int, highest: int) -> int:
-    """A whole bet within the limits. The usual bet and shares of the balance are made to fit them."""
-    bet = usual if text is None else read_amount(text, balance)
-    if bet is not None and (text is None or is_share(text)):
-        return max(lowest, min(bet, highest, balance) // CREDIT * CREDIT)
+def read_bet(text: str, balance: int, lowest: int, highest: int) -> int:
+    """A whole bet within the limits. Shares of the balance are made to fit them."""
+    bet = read_amount(text, balance)
+    if bet is not None and is_share(text):
+        return max(lowest, min(bet, highest) // CREDIT * CREDIT)
     if bet is None or bet % CREDIT:
         raise Refusal(Why.BAD_BET, lowest=lowest, highest=highest)
     if not lowest <= bet <= highest:

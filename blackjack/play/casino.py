@@ -45,7 +45,7 @@ class Casino:
             yield from room.tables.values()
 
     async def resume(self) -> None:
-        """Load this process's tables. One that is damaged, or disagrees with the ledger, is refunded."""
+        """Load this process's tables. One is refunded if it is damaged, or was dealt before a backup was restored."""
         house = self.house
         owns = house.shards.owns
         self._overrides = {server: text for server, text in (await house.records.overrides()).items() if owns(server)}
@@ -68,8 +68,12 @@ class Casino:
             except ValueError as error:
                 log.error("Table %s in server %d is damaged (%s).", row.key, row.server_id, error)
                 continue
-            self.room(row.server_id).add_table(row.key, row.channel_id, state, played)
-            del staked[place]
+            room = self.room(row.server_id)
+            balances = {account.user_id: account.balance for account in staked.pop(place)}
+            table = room.add_table(row.key, row.channel_id, state, played, balances)
+            if state.live and state.era != room.era:
+                await room.change_table(table, lambda dealer: dealer.withdraw_all())
+                log.warning("Refunded table %s in server %d, whose cards may be known.", row.key, row.server_id)
         for (server_id, key), accounts in staked.items():
             user_ids = [account.user_id for account in accounts]
             await self.room(server_id).run(user_ids, partial(_refund_table, key, user_ids))

@@ -12,12 +12,12 @@ from msgspec.structs import replace
 from blackjack.engine.hands import Move, Seat
 from blackjack.engine.payout import Outcome, Payout
 from blackjack.engine.round import Deal, Round
-from blackjack.engine.rules import CREDIT
 from blackjack.play import wallets
 from blackjack.play.amounts import read_bet
 from blackjack.play.coach import Coach
 from blackjack.play.refusals import Refusal, Why
 from blackjack.play.settings import Settings
+from blackjack.play.stakes import Asked, Bettor, agreed_bet
 from blackjack.play.state import (
     Caller,
     Kind,
@@ -30,7 +30,7 @@ from blackjack.play.state import (
     encode_table,
     new_seed,
 )
-from blackjack.play.table import Table
+from blackjack.play.table import Table, affordable
 from blackjack.play.wallets import Reason
 from storage.book import Book
 from storage.rows import LARGEST_INTEGER, OPEN, Account, RoundRow, TableRow
@@ -40,7 +40,7 @@ EXPECTED_PER_HUNDREDTH = 10_000
 
 
 def store(book: Book, table: Table, state: TableState) -> None:
-    state.message_id = table.message_id
+    state.message_id, state.era = table.message_id, table.venue.era
     active_at = OPEN if state.must_resume(table.kind) else int(book.now)
     book.save(TableRow(book.server.server_id, table.key, table.channel_id, active_at, encode_table(state)))
 
@@ -61,17 +61,17 @@ class Dealer:
 
     # What players and moderators do
 
-    def bet(self, caller: Caller, text: str | None) -> None:
-        """Stake the next round. With no amount it is one's usual bet, lowered to what one can afford."""
+    def bet(self, caller: Caller, asked: Asked) -> None:
+        """Stake the next round, in place of any bet that is already on it."""
         account = self._admit(caller)
         self._return_bet(caller.user_id)
-        limits = self.settings.table
-        lowest = limits.min_bet * CREDIT
-        bet = read_bet(text, self._usual_bet(account), account.balance, lowest, limits.max_bet * CREDIT)
-        if account.balance < lowest:
-            raise wallets.broke(self.book, account, self.settings.economy, lowest)
+        limits = self.settings.table.limits
+        if account.balance < limits.lowest:
+            raise wallets.broke(self.book, account, self.settings.economy, limits.lowest)
+        usual = self.state.players[caller.user_id].usual_bet or account.last_bet or limits.default
+        bet = agreed_bet(asked, self._bettor(usual, account.balance), limits)
         self._stake(caller.user_id, Reason.BET, bet)
-        account.last_bet = bet
+        account.last_bet, account.left_tournament_at = bet, 0
         self._place(caller, bet)
 
     def choose_bet(self, caller: Caller, text: str) -> int:
@@ -81,8 +81,8 @@ class Dealer:
             self.bet(caller, text)
             return self.state.players[caller.user_id].usual_bet
         account = self.book.account(caller.user_id, caller.name)
-        limits = self.settings.table
-        bet = read_bet(text, 0, account.balance, limits.min_bet * CREDIT, limits.max_bet * CREDIT)
+        limits = self.settings.table.limits
+        bet = read_bet(text, account.balance, limits.lowest, limits.highest)
         wallets.require(account, bet)
         account.last_bet = bet
         if player:
@@ -91,10 +91,10 @@ class Dealer:
 
     def move(self, index: int, move: Move, timed_out: bool = False) -> None:
         assert self.round and self.state.record
-        if cost := self.round.cost(index, move):
-            self._stake(self.state.seated[index].user_id, Reason(move), cost)
         if timed_out or move not in (Move.LEAVE, Move.WITHDRAW):
             self._grade(index, Move.STAND if move is Move.LEAVE else move, timed_out)
+        if cost := self.round.cost(index, move):
+            self._stake(self.state.seated[index].user_id, Reason(move), cost)
         self.round = self.round.fork()
         self.steps[index] = self.steps.get(index, []) + self.round.apply(index, move)
         record = self.state.record
@@ -165,6 +165,9 @@ class Dealer:
             if missed >= MISSED_ROUNDS_TO_FREE_A_SEAT and not state.tournament:
                 del state.players[user_id]
         self.round = Round(deal)
+        for player in playing:
+            # So that the table learns what each seat has left to play with.
+            self.book.account(player.user_id)
         # Starts the work on new rules now, so that it is done by the first hint.
         self._coach.ready(rules)
         self.steps = {}
@@ -198,10 +201,8 @@ class Dealer:
             players[caller.user_id] = Player(caller.user_id, caller.name)
         return account
 
-    def _usual_bet(self, account: Account) -> int:
-        """A solo table shows the bet that its Deal button places."""
-        shown = self.state.players[account.user_id].usual_bet if self.table.kind is Kind.SOLO else 0
-        return shown or account.last_bet or self.settings.table.default_bet * CREDIT
+    def _bettor(self, usual_bet: int, funds: int) -> Bettor:
+        return Bettor(self.table.key, self.state.round_number, usual_bet, funds)
 
     def _update(self, user_id: int, **changes: object) -> None:
         self.state.players[user_id] = replace(self.state.players[user_id], **changes)
@@ -296,9 +297,11 @@ class Dealer:
         odds = None if self.state.tournament else self._coach.ready(self.round.rules)
         if odds is None:
             return
-        values = odds.of_seat(self.round, index)
-        cost = max(values.values()) - values[move]
-        seated = self.state.seated[index]
+        seated, values = self.state.seated[index], odds.of_seat(self.round, index)
+        choices = affordable(self.round, index, self.book.account(seated.user_id).balance)
+        if len(choices) == 1:
+            return
+        cost = max([values[choice] for choice in choices]) - values[move]
         graded = replace(
             seated,
             decisions=seated.decisions + (not timed_out),

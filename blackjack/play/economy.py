@@ -52,7 +52,7 @@ async def daily(room: Room, caller: Caller) -> Claim:
 
 
 async def rescue(room: Room, caller: Caller) -> Claim:
-    economy, lowest = room.settings.economy, room.settings.table.min_bet * CREDIT
+    economy, lowest = room.settings.economy, room.settings.table.limits.lowest
     if not economy.rescue_credits:
         raise Refusal(Why.RESCUE_OFF)
 

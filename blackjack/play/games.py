@@ -10,7 +10,8 @@ from blackjack.engine.rules import CREDIT
 from blackjack.play.dealer import Dealer
 from blackjack.play.refusals import Refusal, Why
 from blackjack.play.room import Room
-from blackjack.play.state import Caller, Kind
+from blackjack.play.stakes import Asked
+from blackjack.play.state import Caller, Kind, Stage
 from blackjack.play.table import Phase, Table
 from blackjack.play.tournament import TournamentDealer
 from storage.book import Book
@@ -18,6 +19,7 @@ from storage.errors import UnavailableError
 
 T = TypeVar("T")
 
+_CHIPS_IN_MIND_SECONDS = 600
 _BET_LADDER = [step * 10**power for power in range(10) for step in (1, 2, 3, 5)]
 
 
@@ -27,6 +29,15 @@ class Placed(Struct, frozen=True):
     """Nothing was staked if this is 0."""
     first: bool = False
     """The first bet since a shared table's results."""
+
+
+class ForfeitError(Exception):
+    """Leaving would cost a buy-in, which the player has not agreed to."""
+
+    def __init__(self, table_id: str, buy_in: int) -> None:
+        super().__init__(table_id)
+        self.table_id = table_id
+        self.buy_in = buy_in
 
 
 class _NothingToDoError(Exception):
@@ -62,11 +73,13 @@ async def _sit(room: Room, caller: Caller, table: Table, act: Callable[[Dealer],
     return await room.change([table, *others], [user_id], switch, check_free)
 
 
-async def bet(room: Room, caller: Caller, key: str, text: str | None, after: int | None = None) -> Placed:
+async def bet(
+    room: Room, caller: Caller, key: str, asked: Asked, after: int | None = None, may_mean_chips: bool = False
+) -> Placed:
     """Bet on a table's next round. A solo table deals at once.
 
     A button names the round that it comes `after`. A command with nothing new to ask stakes nothing, and its
-    caller shows the table again.
+    caller shows the table again. One that `may_mean_chips` stakes no credits just after a tournament.
     """
     if key not in room.tables:
         _refuse_if_behind(room)
@@ -75,13 +88,13 @@ async def bet(room: Room, caller: Caller, key: str, text: str | None, after: int
 
     def check() -> None:
         state = table.state
-        solo, has_cards = table.kind is Kind.SOLO, table.has_cards(user_id)
+        has_solo_hand = table.kind is Kind.SOLO and table.has_cards(user_id)
         is_in = user_id in state.players and state.players[user_id].bet
         was_dealt = state.open and state.seat_of(user_id) is not None
         if after is None:
-            if (solo and has_cards) or (text is None and (has_cards or is_in)):
+            if has_solo_hand or (asked is None and (is_in or not table.between_rounds)):
                 raise _NothingToDoError
-        elif (solo and has_cards) or (after != state.round_number and was_dealt):
+        elif has_solo_hand or (after != state.round_number and was_dealt):
             raise Refusal(Why.STALE)
         elif is_in:
             raise Refusal(Why.ALREADY_IN)
@@ -89,14 +102,24 @@ async def bet(room: Room, caller: Caller, key: str, text: str | None, after: int
             table.check_click_gap(user_id)
 
     def place(dealer: Dealer) -> Placed:
+        if may_mean_chips and table.kind is not Kind.TOURNAMENT:
+            _refuse_after_tournament(dealer.book, user_id)
         first = table.kind is Kind.SHARED and (table.phase is Phase.RESULTS or not table.state.open)
-        dealer.bet(caller, text)
+        dealer.bet(caller, asked)
         return Placed(table, dealer.state.players[user_id].usual_bet, first)
 
     try:
-        return await _sit(room, caller, table, place, check)
+        placed = await _sit(room, caller, table, place, check)
     except _NothingToDoError:
         return Placed(table)
+    if after is not None:
+        table.note_click(user_id)
+    return placed
+
+
+def _refuse_after_tournament(book: Book, user_id: int) -> None:
+    if abs(book.now - book.account(user_id).left_tournament_at) < _CHIPS_IN_MIND_SECONDS:
+        raise Refusal(Why.TOURNAMENT_JUST_ENDED)
 
 
 def table_for_bets(room: Room, caller: Caller) -> str:
@@ -124,6 +147,7 @@ async def step_bet(room: Room, caller: Caller, up: bool) -> Table:
             raise Refusal(Why.OLD_BUTTON)
         if table.has_cards(caller.user_id):
             raise Refusal(Why.STALE)
+        table.check_click_gap(caller.user_id)
         limits, balance = room.settings.table, dealer.book.account(caller.user_id).balance
         lowest, highest = limits.min_bet, max(min(limits.max_bet, balance // CREDIT), limits.min_bet)
         steps = {lowest, highest, *[step for step in (*_BET_LADDER, 15, 25, 75) if lowest < step < highest]}
@@ -156,10 +180,12 @@ async def move(room: Room, table: Table, user_id: int, move: Move, frame: str | 
     except UnavailableError:
         table.restart_timers()
         raise
+    if frame is not None:
+        table.note_click(user_id)
 
 
 def hint(room: Room, table: Table, user_id: int) -> tuple[int, dict[Move, float]]:
-    """The user's seat, and the value of each move open to it."""
+    """The user's seat, and the value of each move that it can make and pay for."""
     if table.kind is Kind.TOURNAMENT:
         raise Refusal(Why.NO_HINTS_IN_TOURNAMENTS)
     if not room.settings.table.hints:
@@ -169,15 +195,20 @@ def hint(room: Room, table: Table, user_id: int) -> tuple[int, dict[Move, float]
     odds = room.house.coach.ready(table.round.rules)
     if odds is None:
         raise Refusal(Why.COACH_NOT_READY)
-    return seat, odds.of_seat(table.round, seat)
+    values = odds.of_seat(table.round, seat)
+    return seat, {move: values[move] for move in table.choices(seat)}
 
 
-async def leave(room: Room, user_id: int, key: str | None = None) -> Table:
+async def leave(room: Room, user_id: int, key: str | None = None, may_forfeit: bool = True) -> Table:
+    """A button names the `key` of its table."""
     table = room.table_of(user_id)
     if table is None or key not in (None, table.key):
         raise Refusal(Why.NOT_SEATED)
 
     def check() -> None:
+        tournament = table.state.tournament
+        if tournament and tournament.buy_in and tournament.stage is Stage.RUNNING and not may_forfeit:
+            raise ForfeitError(table.state.id, tournament.buy_in)
         if key is not None:
             if table.has_cards(user_id):
                 raise Refusal(Why.STALE)

@@ -8,6 +8,9 @@ class Why(StrEnum):
     # Amounts
     BAD_BET = auto()
     BET_OUT_OF_RANGE = auto()
+    BET_NOT_SHOWN = auto()
+    BET_OUTSIDE_LIMITS = auto()
+    BET_OVER_FUNDS = auto()
     BAD_AMOUNT = auto()
     SHORT = auto()
     SHORT_OF_CHIPS = auto()
@@ -45,6 +48,7 @@ class Why(StrEnum):
     # Tournaments
     TOURNAMENT_RUNNING = auto()
     TOURNAMENT_OVER = auto()
+    TOURNAMENT_JUST_ENDED = auto()
     TOURNAMENT_NOT_STARTED = auto()
     TOURNAMENT_TERMS = auto()
     NOT_ENTERED = auto()

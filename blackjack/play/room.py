@@ -14,7 +14,7 @@ from blackjack.play.dealer import Dealer, store
 from blackjack.play.house import MAX_TABLES, House
 from blackjack.play.refusals import Refusal, Why
 from blackjack.play.settings import overridden, read_overrides
-from blackjack.play.state import Kind, TableState, decode_table
+from blackjack.play.state import Kind, TableState, decode_table, new_seed
 from blackjack.play.table import Table
 from blackjack.play.tournament import TournamentDealer
 from storage.book import Book
@@ -35,6 +35,7 @@ class Room:
         self.house = house
         self.clock = house.clock
         self.server_id = server_id
+        self.era = house.database.era
         self.tables: dict[str, Table] = {}
         self.moderating = asyncio.Lock()
         """Held through each moderator's action and each deletion, which read before they write."""
@@ -87,16 +88,21 @@ class Room:
                 channel_id = row.channel_id
             except ValueError:
                 log.warning("Idle table %s in server %d is damaged, and starts afresh.", key, self.server_id)
-        return self.tables.get(key) or self.add_table(key, channel_id, state, played)
+        return self.tables.get(key) or self.add_table(key, channel_id, state, played, {})
 
-    def add_table(self, key: str, channel_id: int, state: TableState, played: Round | None) -> Table:
-        table = self.tables[key] = Table(self, key, channel_id, state, played)
+    def add_table(
+        self, key: str, channel_id: int, state: TableState, played: Round | None, balances: dict[int, int]
+    ) -> Table:
+        if state.era != self.era:
+            state.seed = new_seed()
+        table = self.tables[key] = Table(self, key, channel_id, state, played, balances)
         self.house.table_count += 1
         self._seats |= dict.fromkeys(_seat_holders(table), table)
         return table
 
     async def run(self, user_ids: Collection[int], decide: Callable[[Book], T]) -> T:
-        return await self.house.ledger.run(self.terms, user_ids, decide)
+        """Store one change to some accounts."""
+        return await self.change([], user_ids, lambda book, _dealers: decide(book))
 
     async def preview(self, user_ids: Collection[int], decide: Callable[[Book], T]) -> T:
         return await self.house.ledger.preview(self.terms, user_ids, decide)
@@ -118,7 +124,7 @@ class Room:
         tables = list(tables)
         locked: list[Table] = []
 
-        def decide(book: Book) -> tuple[T, list[Dealer]]:
+        def decide(book: Book) -> tuple[T, list[Dealer], dict[int, int]]:
             dealers = [
                 (TournamentDealer if table.kind is Kind.TOURNAMENT else Dealer)(
                     table, book, self.settings, self.house.coach
@@ -128,7 +134,7 @@ class Room:
             result = act(book, dealers)
             for dealer in dealers:
                 dealer.save()
-            return result, dealers
+            return result, dealers, book.balances()
 
         for table in tables:
             table.changes_waiting += 1
@@ -141,9 +147,12 @@ class Room:
             if read:
                 await read()
             involved = set(user_ids).union(*[table.state.user_ids() for table in tables])
-            result, dealers = await self.house.ledger.run(self.terms, involved, decide, alone)
+            result, dealers, balances = await self.house.ledger.run(self.terms, involved, decide, alone)
             for dealer in dealers:
-                self._adopt(dealer)
+                self._adopt(dealer, balances)
+            for user_id, balance in balances.items():
+                if (seat := self.table_of(user_id)) and seat not in tables:
+                    seat.note_balance(user_id, balance)
             return result
         finally:
             for table in locked:
@@ -208,8 +217,6 @@ class Room:
 
         try:
             await self.change_table(table, act)
-            for user_id in table.state.user_ids():
-                table.was_shown_to(user_id)
         except Exception as error:
             table.restart_timers()
             if not isinstance(error, UnavailableError):
@@ -217,12 +224,12 @@ class Room:
         finally:
             table.timed_action_ended()
 
-    def _adopt(self, dealer: Dealer) -> None:
+    def _adopt(self, dealer: Dealer, balances: dict[int, int]) -> None:
         table = dealer.table
         for user_id in _seat_holders(table):
             if self._seats.get(user_id) is table:
                 del self._seats[user_id]
-        table.adopt(dealer.state, dealer.round, dealer.steps, dealer.took_bet)
+        table.adopt(dealer.state, dealer.round, dealer.steps, dealer.took_bet, balances)
         for user_id in _seat_holders(table):
             self._seats[user_id] = table
 

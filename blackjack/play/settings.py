@@ -8,7 +8,8 @@ import msgspec
 from msgspec import Meta, Struct, inspect
 from msgspec.structs import fields, replace
 
-from blackjack.engine.rules import MAX_SEATS, Rules
+from blackjack.engine.rules import CREDIT, MAX_SEATS, Rules
+from blackjack.play.stakes import Limits
 
 S = TypeVar("S", bound=Struct)
 
@@ -28,6 +29,10 @@ class TableSettings(Struct, frozen=True):
     solo_turn_seconds: Annotated[float, Meta(ge=1, le=3600)] = 120
     betting_seconds: Annotated[float, Meta(ge=0, le=600)] = 15
     hints: bool = True
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(self.min_bet * CREDIT, self.max_bet * CREDIT, self.default_bet * CREDIT)
 
 
 class Economy(Struct, frozen=True):

@@ -11,10 +11,11 @@ from blackjack.engine.hands import Move
 from blackjack.engine.round import Deal, IllegalMoveError, Round
 from blackjack.engine.rules import CREDIT, MAX_SEATS
 from blackjack.engine.shoe import SEED_BYTES
+from blackjack.play.stakes import Limits
 
 STARTING_CHIPS = 1000 * CREDIT
 MIN_CHIP_BET = 10 * CREDIT
-MAX_CHIP_BET = 500 * CREDIT
+CHIP_LIMITS = Limits(MIN_CHIP_BET, 500 * CREDIT, MIN_CHIP_BET)
 
 
 class Kind(StrEnum):
@@ -120,6 +121,8 @@ class TableState(Struct):
     seated: tuple[Seated, ...] = ()
     tournament: Tournament | None = None
     open: bool = False
+    era: str = ""
+    """The database's when this was stored. If that has changed since, the seeds here may have been revealed."""
 
     @property
     def live(self) -> bool:

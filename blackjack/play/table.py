@@ -5,6 +5,7 @@ All its times are monotonic.
 """
 
 import asyncio
+from collections.abc import Mapping
 from enum import Enum, auto
 from typing import Protocol
 
@@ -21,7 +22,7 @@ LOBBY_SECONDS = 60
 RESULTS_SECONDS = 5
 IDLE_SHARED_SECONDS = 300
 IDLE_IN_MEMORY_SECONDS = 60
-_UNSEEN_SECONDS = 3
+UNANSWERED_CLICK_SECONDS = 3
 _SLEPT_SECONDS = 10
 _EARLY_SECONDS = 0.02
 """Timers can fire a clock tick early."""
@@ -32,6 +33,11 @@ _ILLEGAL = {
     Move.SPLIT: Why.CANNOT_SPLIT,
     Move.SURRENDER: Why.CANNOT_SURRENDER,
 }
+
+
+def affordable(played: Round, index: int, funds: int) -> list[Move]:
+    """The legal moves that a seat can pay for."""
+    return [move for move in played.legal(index) if played.cost(index, move) <= funds]
 
 
 class Phase(Enum):
@@ -53,6 +59,7 @@ class Audience(Protocol):
 class Venue(Protocol):
     clock: Clock
     settings: Settings
+    era: str
 
     @property
     def online(self) -> bool: ...
@@ -61,7 +68,9 @@ class Venue(Protocol):
 
 
 class Table:
-    def __init__(self, venue: Venue, key: str, channel_id: int, state: TableState, played: Round | None) -> None:
+    def __init__(
+        self, venue: Venue, key: str, channel_id: int, state: TableState, played: Round | None, balances: dict[int, int]
+    ) -> None:
         self.venue = venue
         self.key = key
         self.kind = Kind(key[0])
@@ -89,6 +98,8 @@ class Table:
         self._dealer_card_at: float | None = None
         self._remind_at: dict[int, float] = {}
         self._clickable_at: dict[int, float] = {}
+        self._balances = balances
+        """Of those who hold a seat of the round."""
         self._timer: Timer | None = None
         self._timer_at = 0.0
         self._acting = False
@@ -117,6 +128,21 @@ class Table:
             del seats[1:]
         return [index for index in seats if index not in self._reveals]
 
+    def choices(self, index: int) -> list[Move]:
+        """The moves that an awaited seat may make and can pay for."""
+        assert self.round
+        user_id = self.state.seated[index].user_id
+        if self.state.tournament:
+            return affordable(self.round, index, self.state.players[user_id].chips - self.round.seats[index].staked)
+        return affordable(self.round, index, self._balances[user_id])
+
+    def note_balance(self, user_id: int, balance: int) -> None:
+        """Take on a balance that changed away from this table, which can change what a seat can pay for."""
+        before = [self.choices(index) for index in self.deadlines]
+        self._balances[user_id] = balance
+        if before != [self.choices(index) for index in self.deadlines]:
+            self._show()
+
     def _frame(self) -> str:
         played, record = self.round, self.state.record
         if played is None or record is None or self.between_rounds:
@@ -144,7 +170,7 @@ class Table:
             raise Refusal(Why.NOT_YOUR_TURN if played.insuring else Why.HAND_FINISHED)
         if index not in self.deadlines:
             raise Refusal(Why.NOT_YOUR_TURN)
-        if frame is not None and "." not in frame:
+        if frame is not None:
             self.check_click_gap(user_id)
         if move is not None and move not in played.legal(index):
             why = Why.INSURANCE_FIRST if played.insuring else _ILLEGAL.get(move, Why.NO_INSURANCE)
@@ -152,15 +178,27 @@ class Table:
         return index
 
     def check_click_gap(self, user_id: int) -> None:
-        """Where button ids stay fixed, this is what makes a double click act once."""
+        """A second tap that follows a move this closely was made before its result could be read."""
         if self.venue.clock.monotonic() < self._clickable_at.get(user_id, 0):
-            raise Refusal(Why.TOO_SOON)
+            # Alone at a table, a redraw says all that there is to say.
+            raise Refusal(Why.STALE if self.kind is Kind.SOLO else Why.TOO_SOON)
+
+    def note_click(self, user_id: int) -> None:
+        """The gap counts from when the click is answered, or ends by itself if it never is."""
+        self._clickable_at[user_id] = self.venue.clock.monotonic() + UNANSWERED_CLICK_SECONDS
 
     def was_shown_to(self, user_id: int) -> None:
-        if user_id in self._clickable_at:
-            self._clickable_at[user_id] = self.venue.clock.monotonic() + CLICK_GAP_SECONDS
+        if at := self._clickable_at.get(user_id):
+            self._clickable_at[user_id] = min(at, self.venue.clock.monotonic() + CLICK_GAP_SECONDS)
 
-    def adopt(self, state: TableState, played: Round | None, steps: dict[int, list[Seat]], took_bet: bool) -> None:
+    def adopt(
+        self,
+        state: TableState,
+        played: Round | None,
+        steps: dict[int, list[Seat]],
+        took_bet: bool,
+        balances: Mapping[int, int],
+    ) -> None:
         """Take on a committed change, and start revealing it."""
         now = self.venue.clock.monotonic()
         if took_bet and self.kind is Kind.SHARED and self.between_rounds:
@@ -169,13 +207,14 @@ class Table:
             self._cleared, self.dealer_shown, self._dealer_card_at, self.deal_at = False, 1, None, None
             self._reveals, self._reveal_at, self.deadlines = {}, {}, {}
             self._clickable_at = {user: at for user, at in self._clickable_at.items() if at > now}
+            self._balances = {}
         elif state.tournament and self.state.tournament and state.tournament.stage != self.state.tournament.stage:
             self.deal_at = None
         self.state, self.round, self.idle_at = state, played, None
+        self._balances |= balances
         delay = self.venue.settings.table.deal_delay_seconds
         for index, seats in steps.items() if played else ():
-            if self.deadlines.pop(index, None) and self.kind is not Kind.SOLO:
-                self._clickable_at[state.seated[index].user_id] = now + _UNSEEN_SECONDS
+            self.deadlines.pop(index, None)
             if delay and len(queue := self._reveals.get(index, []) + seats) > 1:
                 self._reveals[index] = queue
                 self._reveal_at.setdefault(index, now + delay)
@@ -302,7 +341,6 @@ class Table:
             self._reveal_at[index] = now + delay
             if len(self._reveals[index]) == 1:
                 del self._reveals[index], self._reveal_at[index]
-                self.was_shown_to(self.state.seated[index].user_id)
         if self.overdue(self._dealer_card_at):
             self.dealer_shown += 1
             self._dealer_card_at = now + delay

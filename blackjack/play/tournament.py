@@ -8,11 +8,12 @@ from blackjack.engine.hands import Move, Seat
 from blackjack.engine.payout import Payout
 from blackjack.engine.rules import CREDIT, MAX_SEATS
 from blackjack.play import wallets
-from blackjack.play.amounts import is_share, read_amount, read_bet
+from blackjack.play.amounts import is_share, read_amount
 from blackjack.play.dealer import Dealer
 from blackjack.play.refusals import Refusal, Why
+from blackjack.play.stakes import Asked, agreed_bet
 from blackjack.play.state import (
-    MAX_CHIP_BET,
+    CHIP_LIMITS,
     MIN_CHIP_BET,
     STARTING_CHIPS,
     Caller,
@@ -74,11 +75,12 @@ class TournamentDealer(Dealer):
             raise Refusal(Why.TOO_FEW_ENTRANTS)
         self._set(stage=Stage.RUNNING)
 
-    def bet(self, caller: Caller, text: str | None) -> None:
-        self.choose_bet(caller, text)
-
-    def choose_bet(self, caller: Caller, text: str | None) -> int:
+    def choose_bet(self, caller: Caller, text: str) -> int:
         """Chips must be bet in any case, so choosing a bet places it."""
+        self.bet(caller, text)
+        return self.state.players[caller.user_id].usual_bet
+
+    def bet(self, caller: Caller, asked: Asked) -> None:
         if self._tournament.stage is Stage.LOBBY:
             raise Refusal(Why.TOURNAMENT_NOT_STARTED)
         if caller.user_id not in self.state.players:
@@ -88,17 +90,16 @@ class TournamentDealer(Dealer):
         player = self.state.players[caller.user_id]
         if player.chips < MIN_CHIP_BET:
             raise Refusal(Why.OUT_OF_CHIPS)
-        bet = read_bet(text, player.usual_bet, player.chips, MIN_CHIP_BET, MAX_CHIP_BET)
+        bet = agreed_bet(asked, self._bettor(player.usual_bet or MIN_CHIP_BET, player.chips), CHIP_LIMITS)
         if bet > player.chips:
             raise Refusal(Why.SHORT_OF_CHIPS, need=bet, balance=player.chips)
         self._place(caller, bet)
-        return bet
 
     def betting_ended(self) -> None:
         if self._tournament.stage is Stage.RUNNING:
             for user_id, player in self.state.players.items():
                 if not player.bet and player.chips >= MIN_CHIP_BET:
-                    self._update(user_id, bet=MIN_CHIP_BET)
+                    self._update(user_id, bet=MIN_CHIP_BET, usual_bet=MIN_CHIP_BET)
             self.start_round()
         elif len(self.state.players) >= MIN_ENTRANTS:
             self._set(stage=Stage.RUNNING)
@@ -126,6 +127,7 @@ class TournamentDealer(Dealer):
             self.call_off()
         else:
             self._refund(user_id)
+            self._note_end_for(user_id)
             self._unseat(user_id, Move.WITHDRAW)
 
     def withdraw_all(self, only: Set[int] | None = None) -> None:
@@ -139,6 +141,7 @@ class TournamentDealer(Dealer):
         season = self._season()
         for user_id in self.state.players:
             self._refund(user_id)
+            self._note_end_for(user_id)
         for user_id in filter(None, self._tournament.forfeits):
             account = self.book.account(user_id)
             self.book.post_in_season(account, season, Reason.REFUND, self._key(), self._tournament.buy_in)
@@ -203,6 +206,10 @@ class TournamentDealer(Dealer):
     def _refund(self, user_id: int) -> None:
         self._uncount_gift(self._release(user_id, Reason.REFUND, self._tournament.buy_in))
 
+    def _note_end_for(self, user_id: int) -> None:
+        """They did not choose to go, and may be typing a bet of chips at this moment."""
+        self.book.account(user_id).left_tournament_at = int(self.book.now)
+
     def _uncount_gift(self, account: Account) -> None:
         if account.gift_day == self._tournament.gift_day:
             account.given = max(account.given - self._tournament.buy_in, 0)
@@ -256,5 +263,6 @@ class TournamentDealer(Dealer):
             account = self._release(user_id, Reason.TOURNAMENT_END, tournament.buy_in, net=prize - tournament.buy_in)
             wallets.count_as_received(self.book, account, prize)
             self._update(user_id, prize=prize, bet=0)
+            self._note_end_for(user_id)
         self._set(stage=Stage.FINISHED)
         self.state.open = False

@@ -7,6 +7,7 @@ import discord
 from discord import ButtonStyle
 
 from blackjack.engine.hands import Move
+from blackjack.play.stakes import Offers
 from blackjack.play.state import Kind, Stage
 from blackjack.play.table import Phase, Table
 from blackjack.play.tournament import MIN_ENTRANTS
@@ -19,6 +20,8 @@ class Button(NamedTuple):
     style: ButtonStyle = ButtonStyle.secondary
     enabled: bool = True
     row: int = 0
+    amount: int = 0
+    """For a label that names one."""
 
 
 def _move(move: Move, style: ButtonStyle = ButtonStyle.secondary, row: int = 0) -> Button:
@@ -27,7 +30,7 @@ def _move(move: Move, style: ButtonStyle = ButtonStyle.secondary, row: int = 0) 
 
 # A bet's id is the same through a round and its results, so a click in flight still counts.
 _BET = "bet:{key}:{round}"
-_DEAL_ME_IN = Button("deal_me_in", _BET, ButtonStyle.success)
+_NAMED_BET = _BET + ":{amount}"
 _TABLE_BUTTONS = {
     button.word: button
     for button in (
@@ -43,19 +46,19 @@ _TABLE_BUTTONS = {
         Button("bet_down", "step:{key}:down"),
         Button("bet_up", "step:{key}:up"),
         Button("change_bet", "form:{key}"),
-        Button("leave", "leave:{key}"),
-        Button("deal", _BET, ButtonStyle.success),
-        _DEAL_ME_IN,
+        Button("leave", "leave:{key}:{id}"),
+        Button("deal", _NAMED_BET, ButtonStyle.success),
+        Button("deal_me_in", _BET, ButtonStyle.success),
         Button("join", "enter:{key}:{id}", ButtonStyle.success),
-        Button("start", "start:{key}", ButtonStyle.primary, enabled=False),
+        Button("start", "start:{key}:{id}", ButtonStyle.primary, enabled=False),
     )
 }
 
 
 def view_of(buttons: Iterable[Button]) -> discord.ui.View:
     view = discord.ui.View(timeout=None)
-    for word, custom_id, style, enabled, row in buttons:
-        label = say(f"button.{word}")
+    for word, custom_id, style, enabled, row, amount in buttons:
+        label = say(f"button.{word}", amount=amount)
         view.add_item(discord.ui.Button(label=label, custom_id=custom_id, style=style, disabled=not enabled, row=row))
     # discord.py keeps every view that is sent while still running.
     view.stop()
@@ -69,8 +72,13 @@ def pager(prefix: str, page: int, has_more: bool) -> discord.ui.View:
     return view_of([previous, Button("next", f"{prefix}:{page + 1}", enabled=has_more)])
 
 
-def deal_me_in(table: Table) -> discord.ui.View:
-    return view_of([_DEAL_ME_IN._replace(id=_DEAL_ME_IN.id.format_map(_id_parts(table)))])
+def offer_buttons(offers: Offers) -> list[Button]:
+    """For a private message: a button for each amount, and the form for any other."""
+    key = offers.table_key
+    word = "deal" if key[0] == Kind.SOLO else "deal_me_in_for"
+    ids = {bet: _NAMED_BET.format(key=key, round=offers.after_round, amount=bet) for bet in offers.amounts}
+    bets = [Button(word, custom_id, ButtonStyle.success, amount=bet) for bet, custom_id in ids.items()]
+    return [*bets, Button("change_bet", f"form:{key}")]
 
 
 class TableViews:
@@ -90,11 +98,18 @@ class TableViews:
         for item, button in items:
             item.custom_id = button.id.format_map(parts)
             item.disabled = not (button.enabled or button.word in usable)
+            if button.id == _NAMED_BET:
+                item.label = say(f"button.{button.word}", **parts)
         return view
 
 
 def _id_parts(table: Table) -> dict[str, object]:
-    return {"key": table.key, "frame": table.frame, "round": table.state.round_number, "id": table.state.id}
+    state = table.state
+    parts = {"key": table.key, "frame": table.frame, "round": state.round_number, "id": state.id}
+    if table.kind is Kind.SOLO and state.players:
+        [player] = state.players.values()
+        parts["amount"] = player.usual_bet
+    return parts
 
 
 def _layout(table: Table) -> str:
@@ -116,7 +131,6 @@ def _layout(table: Table) -> str:
 
 def _usable(table: Table) -> list[str]:
     """A button is on if any seat may use it."""
-    played = table.round
-    if played and table.deadlines:
-        return ["hint", *[move for index in table.deadlines for move in played.legal(index)]]
+    if table.deadlines:
+        return ["hint", *[move for index in table.deadlines for move in table.choices(index)]]
     return ["start"] if len(table.state.players) >= MIN_ENTRANTS else []

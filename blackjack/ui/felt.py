@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import discord
 
-from blackjack.engine.rules import CREDIT, Rules
+from blackjack.engine.rules import Rules
 from blackjack.engine.shoe import commitment
 from blackjack.play.state import MIN_CHIP_BET, STARTING_CHIPS, Kind, Stage, Tournament
 from blackjack.play.table import Phase, Table
@@ -32,6 +32,22 @@ def fit(describe: Callable[[hands.ShowCards, bool], list[str]], faces: CardFaces
 @lru_cache(maxsize=4096)
 def player_name(name: str, number: int, named: bool) -> str:
     return say("table.name", name=(name or say("table.former")) if named else say("table.anonymous", number=number))
+
+
+def bet_on_show(table: Table, user_id: int, description: str) -> int | None:
+    """The user's next bet, if this text of the table's message shows it. A message can lag behind its table."""
+    player = table.state.players.get(user_id)
+    if player is None:
+        bet = table.venue.settings.table.limits.default
+        words = say("table.offer_to_others", bet=bet)
+    else:
+        bet = player.usual_bet
+        words = _offer(table, player_name(player.name, 0, True), bet)
+    return bet if words in description else None
+
+
+def _offer(table: Table, name: str, bet: int) -> str:
+    return say("table.next_bet" if table.kind is Kind.SOLO else "table.offer", name=name, bet=bet)
 
 
 def decks(rules: Rules) -> str:
@@ -125,24 +141,25 @@ class _Scene:
     def prompts(self) -> list[str]:
         state, table = self.state, self.table
         if self.phase not in (Phase.BETTING, Phase.RESULTS):
-            return self._awaited() + self._waiting()
+            return self._awaited() + self._waiting() + self._offers()
         if state.tournament:
             return self._tournament(state.tournament)
         if not state.open:
             return [say("table.closed")]
         if table.kind is Kind.SOLO:
-            return [say("table.next_bet", bet=player.usual_bet) for player in state.players.values()]
+            return [_offer(table, "", player.usual_bet) for player in state.players.values()]
         closing = say("table.deals", at=self._deal_at()) if table.deal_at else say("table.invitation")
         if self.phase is Phase.RESULTS:
-            return [*self._waiting(), closing]
-        limits = table.venue.settings.table
+            return [*self._waiting(), *self._offers(), closing]
+        limits = table.venue.settings.table.limits
         return [
-            say("table.taking_bets", lowest=limits.min_bet * CREDIT, highest=limits.max_bet * CREDIT),
+            say("table.taking_bets", lowest=limits.lowest, highest=limits.highest),
             *(
                 say("table.in_for" if player.bet else "table.not_in", name=name, bet=player.bet)
                 for name, player in zip(self._player_names(), state.players.values(), strict=True)
             ),
             "",
+            *self._offers(),
             closing,
         ]
 
@@ -172,6 +189,16 @@ class _Scene:
         players = zip(self._player_names(), self.state.players.values(), strict=True)
         names = [say("table.waiting_player", name=name, bet=player.bet) for name, player in players if player.bet]
         return [say("table.next_round", names=", ".join(names))] if names else []
+
+    def _offers(self) -> list[str]:
+        """What the shared button would stake for each player."""
+        table = self.table
+        if table.kind is not Kind.SHARED or self.phase is Phase.INSURANCE:
+            return []
+        players = zip(self._player_names(), self.state.players.values(), strict=True)
+        offers = [_offer(table, name, player.usual_bet) for name, player in players if not player.bet]
+        offers.append(say("table.offer_to_others", bet=table.venue.settings.table.limits.default))
+        return [say("table.next_bets", offers=", ".join(offers))]
 
     def _tournament(self, tournament: Tournament) -> list[str]:
         state, at = self.state, self._deal_at()
@@ -206,7 +233,5 @@ class _Scene:
             elif player.bet or player.chips < MIN_CHIP_BET:
                 line = say("tournament.ready" if player.bet else "tournament.out", line=line)
             lines.append(line)
-        return [
-            *lines,
-            say("tournament.betting", at=at, lowest=MIN_CHIP_BET) if at else say("tournament.finished"),
-        ]
+        betting = "tournament.betting" if tournament.played else "tournament.first_betting"
+        return [*lines, say(betting, at=at, lowest=MIN_CHIP_BET) if at else say("tournament.finished")]

@@ -13,7 +13,7 @@ from discord import ButtonStyle, app_commands
 from blackjack.play.refusals import Refusal, Why
 from blackjack.play.settings import SettingError
 from blackjack.ui.ask import Ask, created_at
-from blackjack.ui.buttons import Button, view_of
+from blackjack.ui.buttons import Button, offer_buttons, view_of
 from blackjack.ui.services import AUTOMOD, REQUEST_ERRORS, Services
 from blackjack.ui.words import allowed, catalogue, say
 from blackjack.worker.pool import WorkerError
@@ -210,5 +210,7 @@ async def _refuse(ask: Ask, refusal: Refusal) -> None:
     waits: dict[str, int] = data.get("waits", {})
     lines = [ask.say(f"refused.{refusal.why}", **data)]
     lines += [say(f"wallet.{claim}_at" if at else f"wallet.{claim}_now", at=at) for claim, at in waits.items()]
-    claims = [Button(claim, claim, ButtonStyle.success) for claim, at in waits.items() if not at]
-    await ask.private(" ".join(lines), **({"view": view_of(claims)} if claims else {}))
+    buttons = [Button(claim, claim, ButtonStyle.success) for claim, at in waits.items() if not at]
+    if "offers" in data:
+        buttons += offer_buttons(data["offers"])
+    await ask.private(" ".join(lines), **({"view": view_of(buttons)} if buttons else {}))

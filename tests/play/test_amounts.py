@@ -18,17 +18,16 @@ from tests.support.world import refused
         ("HALF", 1503),
         ("All", 3007),
         ("max", 3007),
-        (None, 10),
     ],
 )
 def test_bets_as_people_type_them(text, credits):
-    assert read_bet(text, 1000, 300_750, 500, 10**6) == credits * 100
+    assert read_bet(text, 300_750, 500, 10**6) == credits * 100
 
 
 @pytest.mark.parametrize("text", ["0", "-50", "4", "501", "2.5k", "2,5k", "1,000", "1.000,00", "0.001k"])
 def test_a_bet_beyond_the_limits_is_told_the_limits_and_not_how_to_spell(text):
     with refused(Why.BET_OUT_OF_RANGE) as caught:
-        read_bet(text, 1000, 10**6, 500, 50_000)
+        read_bet(text, 10**6, 500, 50_000)
     words = say("refused.bet_out_of_range", **caught.value.data)
     assert words == "Bets here are from 5 to 500. Choose an amount in that range, or `max`."
 
@@ -42,7 +41,7 @@ def test_a_bet_beyond_the_limits_is_told_the_limits_and_not_how_to_spell(text):
 )
 def test_a_bet_that_is_not_plainly_one_whole_amount_is_refused(text):
     with refused(Why.BAD_BET) as caught:
-        read_bet(text, 1000, 10**6, 500, 50_000)
+        read_bet(text, 10**6, 500, 50_000)
     assert "from 5 to 500 in plain digits" in say("refused.bad_bet", **caught.value.data)
 
 
@@ -53,9 +52,9 @@ def test_nothing_that_only_looks_like_a_digit_is_read_as_one():
     assert [text for text in spellings if read_amount(text, 0) is not None] == []
 
 
-def test_shares_and_the_usual_bet_are_made_to_fit():
-    assert [read_bet(text, 90_000, 10**6, 500, 50_000) for text in ("all", "half", None)] == [50_000] * 3
-    assert read_bet(None, 5000, 750, 500, 50_000) == 700
+def test_shares_are_made_to_fit():
+    assert [read_bet(text, 10**6, 500, 50_000) for text in ("all", "half")] == [50_000] * 2
+    assert [read_bet(text, 750, 500, 50_000) for text in ("all", "half")] == [700, 500]
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,14 @@
 import asyncio
+import shutil
 
 import pytest
 from sqlalchemy import text
 
 from blackjack.engine.hands import Move
-from blackjack.play import games, history, moderation
+from blackjack.play import economy, games, history, moderation
 from blackjack.play.refusals import Why
 from blackjack.play.table import Phase
-from tests.support.world import ADA, BO, CHANNEL, CY, DI, MOD, cards, refused
+from tests.support.world import ADA, BO, CHANNEL, CY, DI, MOD, World, cards, refused
 
 
 async def test_the_payout_is_stored_before_the_dealer_is_shown(world, stack, clock):
@@ -60,7 +61,7 @@ async def test_two_clicks_on_deal_stake_once_even_if_the_round_ends_at_once(worl
     stack("A 6 K 9")
     stack("A 6 K 9")
     table = await world.solo(ADA, 100)
-    clicks = [games.bet(world.room, world.caller(ADA), table.key, None, after=1) for _ in range(2)]
+    clicks = [games.bet(world.room, world.caller(ADA), table.key, 10_000, after=1) for _ in range(2)]
     _, second = await asyncio.gather(*clicks, return_exceptions=True)
     assert (second.why, await world.balance(ADA)) == (Why.STALE, 1300)
 
@@ -136,7 +137,7 @@ async def test_seats_act_in_order(world, stack):
     with refused(Why.NOT_YOUR_TURN):
         await world.play(CY, "stand")
     frame = table.frame
-    await world.join(DI)
+    await world.join(DI, 10)
     await games.move(world.room, table, ADA, Move.STAND, frame)
     assert table.may_act() == [2]
 
@@ -150,9 +151,9 @@ async def test_an_evening(world, stack, clock):
     await clock.advance(14.9)
     assert table.phase is Phase.BETTING
     await clock.advance(0.1)
-    await world.join(CY)
+    await world.join(CY, 10)
     with refused(Why.TABLE_FULL):
-        await world.join(DI)
+        await world.join(DI, 10)
     await clock.advance(20)
     await world.play(ADA, "stand")
     assert table.deal_at is None
@@ -287,3 +288,48 @@ async def test_pruning_keeps_the_books_the_statistics_and_open_tables(world, sta
         await history.past_round(world.room, None, ADA)
     await world.restart()
     assert ((await world.account(ADA)).net, list(world.room.tables)) == (15_000, [f"c{CHANNEL}"])
+
+
+async def test_a_move_that_cannot_be_paid_for_is_neither_hinted_nor_graded(world, stack):
+    await world.set_balance(ADA, 100)
+    stack("5 6 6 T 9 T")
+    table = await world.solo(ADA, 100)
+    _, values = games.hint(world.room, table, ADA)
+    assert max(values, key=values.get) is Move.HIT
+    await world.play(ADA, "hit stand")
+    account = await world.account(ADA)
+    assert (account.decisions, account.best_moves) == (2, 2)
+
+
+async def test_what_a_seat_can_pay_for_follows_its_balance_and_outlasts_a_restart(world, stack):
+    await world.set_balance(ADA, 100)
+    stack("5 6 6 T")
+    await world.solo(ADA, 100)
+    await world.restart()
+    table = world.room.table_of(ADA)
+    assert Move.DOUBLE not in table.choices(0)
+    revision = table.revision
+    await economy.daily(world.room, world.caller(ADA))
+    assert (Move.DOUBLE in table.choices(0), table.revision) == (True, revision + 1)
+
+
+async def test_no_seed_deals_again_after_a_backup_is_put_back(sqlite_url, clock, inline_worker, stack, tmp_path):
+    database, backup = tmp_path / "blackjack.db", tmp_path / "copy.db"
+    async with World(sqlite_url, clock) as world:
+        await world.win(stack, ADA)
+        stack("T 7 T T")
+        await world.solo(BO, 100)
+        await world.join(CY)
+        states = [table.state for table in world.room.tables.values()]
+        known = {state.seed for state in states} | {state.record.deal.seed for state in states if state.record}
+    await clock.advance(1000)
+    shutil.copy(database, backup)
+    async with World(sqlite_url, clock) as world:
+        assert world.room.table_of(BO).state.record.deal.seed in known
+        await world.play(BO, "stand")
+    shutil.copy(backup, database)
+    async with World(sqlite_url, clock) as world:
+        assert await world.balance(BO) == 1000
+        tables = [await world.solo(ADA), await world.solo(BO), await world.shared_round(CY)]
+        assert not known & {table.state.record.deal.seed for table in tables}
+        await world.assert_books_balance()

@@ -20,17 +20,22 @@ def server_id(number):
     return (200_000_000_000 + number) << 22
 
 
+def deal_label(message):
+    """Of a solo table, where it names the bet."""
+    return next((label for label in message.buttons if re.fullmatch(r"Deal [\d,]+", label)), None)
+
+
 def choose(message):
     buttons = message.buttons
     if "Hit" in buttons:
         return "Hit" if int(_ACTIVE_TOTAL.search(message.text)[1]) < 17 else "Stand"
-    return next((label for label in ("No insurance", "Deal", "Done") if label in buttons), None)
+    return next((label for label in ("No insurance", "Done") if label in buttons), deal_label(message))
 
 
 class Crowd:
     """One solo table for each player. `pause` is the time between a player's clicks."""
 
-    def __init__(self, standin, users, servers, pause=0.0):
+    def __init__(self, standin, users, servers, pause=0.5):
         self.standin, self.pause = standin, pause
         self.seats = [(user, servers[index % len(servers)]) for index, user in enumerate(users)]
         self.playing = True
@@ -79,7 +84,7 @@ class Crowd:
         while self.playing or in_round:
             started = time.monotonic()
             label = choose(table) if table else None
-            if label in (None, "Deal") and not in_round and not self.playing:
+            if not in_round and not self.playing and (label is None or label == deal_label(table)):
                 return
             if label:
                 interaction = await standin.click(user, server, table, table.buttons[label])
@@ -100,7 +105,7 @@ class Crowd:
                 except TimeoutError:
                     table = None
                     break
-            if table and (label == "Done" or "Deal" in table.buttons):
+            if table and (label == "Done" or deal_label(table)):
                 self.rounds, self.open_rounds, in_round = self.rounds + 1, self.open_rounds - 1, False
                 if label == "Done":
                     del standin.messages[table["id"]]

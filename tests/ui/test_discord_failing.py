@@ -216,7 +216,7 @@ async def test_a_double_click_on_an_old_deal_button_stakes_once(wire, stack, clo
     wire.discord.ahead_seconds = 3600
     await clock.advance(3600)
     for _ in range(2):
-        await wire.click(ADA, old, "Deal")
+        await wire.click(ADA, old, "Deal 100")
     assert await wire.wallet() == (1300, 0)
 
 

@@ -27,7 +27,7 @@ async def test_a_solo_round_with_a_split(club, stack, clock):
     shown = club.words(club.table)
     assert "hand 1 · 21 beats 20 · bet 50 · +50" in shown
     assert "hand 2 · 17 loses to 20 · ~~25~~ · −25" in shown
-    assert club.buttons() == ["Bet −", "Bet +", "Change bet", "Deal"]
+    assert club.buttons() == ["Bet −", "Bet +", "Change bet", "Deal 25"]
     # Four clicks and three timed cards, none with the bot's token.
     assert [request.path.split("/")[1] for request in club.env.http_requests[before:]].count("interactions") == 4
     assert [request.path.split("/")[1] for request in club.env.http_requests[before:]].count("webhooks") == 3
@@ -51,7 +51,7 @@ async def test_the_bet_goes_up_and_down_and_deals_again(club, stack):
         assert "5 to 500" in await club.private(club.bo, "blackjack", bet=bad)
     await club.ada.submit_modal(await club.press(club.ada, "Change bet"), {"bet": "0.2K"})
     await club.clock.advance(3000)
-    await club.press(club.ada, "Deal")
+    await club.press(club.ada, "Deal 200")
     assert "Blackjack! · bet 200 · +300" in club.words(club.table)
 
 
@@ -71,7 +71,7 @@ async def test_slash_moves_answer_privately_and_edit_the_table(club, stack):
     assert club.buttons() == ["Insure", "No insurance"]
     assert "insurance offer first" in await club.private(club.ada, "hit")
     await club.private(club.ada, "insurance")
-    assert "cannot double" not in await club.private(club.ada, "hit")
+    assert "9 · bet 100" in await club.private(club.ada, "hit")
     assert "[2S][3S][4S]\nInsurance lost · −50" in club.words(club.table)
     for move in ("double", "split", "surrender"):
         assert "Hit or stand instead" in await club.private(club.ada, move)
@@ -123,7 +123,7 @@ async def test_three_friends_share_a_table(club, stack, clock):
 
     chosen = await club.bo.submit_modal(await club.press(club.bo, "Change bet"), {"bet": "40"})
     assert await club.private(club.bo, "balance") == "1,010 credits"
-    await club.press(club.bo, "Deal me in", chosen)
+    await club.press(club.bo, "Deal me in for 40", chosen)
     [old] = [message for message in club.channel.history() if message.id == results.id]
     assert (club.buttons(old), "18 beats 17" in club.words(old), "Dealing" in club.words(old)) == (
         [],
@@ -173,7 +173,7 @@ async def test_a_round_can_be_verified_against_the_seal_shown_before_it(club, cl
     assert "not on record" in await club.private(club.ada, "verify", round=2)
     await clock.advance(300)
     seal = re.search(r"next\sseal\s(\w+)", club.words(club.table))[1]
-    await club.press(club.ada, "Deal", wait=300)
+    await club.press(club.ada, "Deal 10", wait=300)
     data = await club.file(await club.slash(club.ada, "verify"))
     proof = read_proof(data)
     assert (proof.round, proof.commitment[:32], alterations(proof)) == (2, seal, [])

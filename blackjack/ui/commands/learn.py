@@ -4,7 +4,7 @@ import discord
 from discord import app_commands
 
 from blackjack.engine.proof import write_proof
-from blackjack.engine.rules import CREDIT, Rules
+from blackjack.engine.rules import Rules
 from blackjack.odds.chart import chart
 from blackjack.play import games, history
 from blackjack.play.refusals import Refusal
@@ -51,7 +51,7 @@ async def rules(ask: Ask) -> None:
     table = ask.room.settings.table
     lines = [
         *_rule_lines(ask.room.settings.rules),
-        ask.say("rules.limits", lowest=table.min_bet * CREDIT, highest=table.max_bet * CREDIT),
+        ask.say("rules.limits", lowest=table.limits.lowest, highest=table.limits.highest),
         say(f"rules.{table.turns}", seats=table.seats),
         say("rules.timers", shared=table.turn_seconds, solo=table.solo_turn_seconds),
         "",

@@ -1,21 +1,23 @@
 """Playing: bets and moves, by command and by button."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import Any
 
 import discord
 from discord import app_commands
 
 from blackjack.engine.hands import Move
-from blackjack.engine.rules import CREDIT
 from blackjack.play import games
 from blackjack.play.refusals import Refusal, Why
-from blackjack.play.state import MAX_CHIP_BET, MIN_CHIP_BET, Kind, Stage
+from blackjack.play.stakes import Asked, Limits, Offers, OnShow
+from blackjack.play.state import CHIP_LIMITS, Kind
 from blackjack.play.table import Table
 from blackjack.play.tournament import MAX_HANDS
 from blackjack.ui.ask import Ask
-from blackjack.ui.buttons import deal_me_in
+from blackjack.ui.buttons import offer_buttons, view_of
 from blackjack.ui.commands.confirm import ask_to_confirm
-from blackjack.ui.felt import table_embed
+from blackjack.ui.felt import bet_on_show, table_embed
 from blackjack.ui.publisher import Publisher
 from blackjack.ui.routing import Routes
 from blackjack.ui.words import amount as spell
@@ -42,14 +44,23 @@ async def clicked_table(ask: Ask, key: str) -> Table:
     return await ask.room.table(key, ask.caller.channel_id)
 
 
-def _bet_limits(ask: Ask, key: str) -> tuple[int, int]:
-    if key[0] == Kind.TOURNAMENT:
-        return MIN_CHIP_BET, MAX_CHIP_BET
-    return ask.room.settings.table.min_bet * CREDIT, ask.room.settings.table.max_bet * CREDIT
+async def _named_table(ask: Ask, key: str, table_id: str) -> Table:
+    """A channel's tables share a key, so a button also says which of them it was made for."""
+    table = await clicked_table(ask, key)
+    if not table_id:
+        raise Refusal(Why.STALE)
+    if table_id != table.state.id:
+        raise Refusal(Why.TOURNAMENT_OVER if table.kind is Kind.TOURNAMENT else Why.OLD_BUTTON)
+    return table
+
+
+def _bet_limits(ask: Ask, key: str) -> Limits:
+    return CHIP_LIMITS if key[0] == Kind.TOURNAMENT else ask.room.settings.table.limits
 
 
 def suggest_bets(ask: Ask, typed: str) -> list[tuple[str, str]]:
-    lowest, highest = _bet_limits(ask, games.table_for_bets(ask.room, ask.caller))
+    limits = _bet_limits(ask, games.table_for_bets(ask.room, ask.caller))
+    lowest, highest = limits.lowest, limits.highest
     steps = {lowest, highest, *(lowest * times for times in (2, 5, 10, 20, 50) if lowest * times < highest)}
     typed = typed.strip()[:40]
     offers = [offer for offer in (*map(spell, sorted(steps)), "half", "all") if offer.startswith(typed.lower())]
@@ -57,24 +68,35 @@ def suggest_bets(ask: Ask, typed: str) -> list[tuple[str, str]]:
     return [(offer, offer) for offer in dict.fromkeys([typed, *offers]) if offer]
 
 
-async def _bet(ask: Ask, key: str, text: str | None, after: int | None = None) -> None:
+async def _bet_or_bring_back(ask: Ask, key: str, text: str | None) -> None:
     seat = ask.room.table_of(ask.user_id)
-    brings_back = seat and seat.key == key and seat.has_cards(ask.user_id) and text is None and after is None
+    brings_back = seat and seat.key == key and seat.has_cards(ask.user_id) and text is None
     if not brings_back:
         ask.require_play_channel()
-    placed = await games.bet(ask.room, ask.caller, key, text, after)
-    publisher = _publisher(ask, placed.table)
-    if placed.table.kind is Kind.TOURNAMENT and ask.table_message is None and placed.amount:
+    placed = await games.bet(ask.room, ask.caller, key, text)
+    await _publisher(ask, placed.table).show(ask, fresh=placed.first)
+
+
+async def _show_bet(ask: Ask, placed: games.Placed) -> None:
+    """A bet from outside a table that others share leaves its message where it is, if it can."""
+    kind, publisher = placed.table.kind, _publisher(ask, placed.table)
+    if ask.table_message or kind is Kind.SOLO or placed.first:
+        await publisher.show(ask, fresh=placed.first)
+    elif kind is Kind.TOURNAMENT:
         await publisher.show_beside(ask, secret=True, content=say("tournament.bet_placed", bet=placed.amount))
     else:
-        await publisher.show(ask, fresh=placed.first)
+        await publisher.show_beside(ask, content=say("table.bet_placed", bet=placed.amount))
 
 
-async def _redraw_if_stale(ask: Ask, key: str, refusal: Refusal) -> None:
+@asynccontextmanager
+async def _redrawing_if_stale(ask: Ask, key: str) -> AsyncIterator[None]:
     """A stale click is a double click, or comes from a message that a crash left behind. Both want a redraw."""
-    if refusal.why is not Why.STALE or ask.table_message is None:
-        raise refusal
-    await _publisher(ask, await clicked_table(ask, key)).show(ask)
+    try:
+        yield
+    except Refusal as refusal:
+        if refusal.why is not Why.STALE or ask.table_message is None:
+            raise
+        await _publisher(ask, await clicked_table(ask, key)).show(ask)
 
 
 @routes.command("blackjack", bet=suggest_bets)
@@ -84,59 +106,59 @@ async def blackjack(ask: Ask, bet: AmountText | None = None) -> None:
     if table and here and (table.has_cards(ask.user_id) or table.kind is Kind.TOURNAMENT):
         await _publisher(ask, table).show(ask)
     else:
-        await _bet(ask, Kind.SOLO.key(ask.user_id), bet)
+        await _bet_or_bring_back(ask, Kind.SOLO.key(ask.user_id), bet)
 
 
 @routes.command("table", server_only=True, bet=suggest_bets)
 async def shared_table(ask: Ask, bet: AmountText | None = None) -> None:
-    await _bet(ask, Kind.SHARED.key(ask.caller.channel_id), bet)
+    await _bet_or_bring_back(ask, Kind.SHARED.key(ask.caller.channel_id), bet)
 
 
 @routes.command("bet", amount=suggest_bets)
 async def bet_command(ask: Ask, amount: AmountText) -> None:
-    key = games.table_for_bets(ask.room, ask.caller)
-    if key[0] != Kind.SHARED:
-        await _bet(ask, key, amount)
-        return
     ask.require_play_channel()
-    placed = await games.bet(ask.room, ask.caller, key, amount)
-    publisher = _publisher(ask, placed.table)
-    if placed.first:
-        await publisher.show(ask, fresh=True)
-    else:
-        await publisher.show_beside(ask, content=say("table.bet_placed", bet=placed.amount))
+    key = games.table_for_bets(ask.room, ask.caller)
+    await _show_bet(ask, await games.bet(ask.room, ask.caller, key, amount, may_mean_chips=True))
 
 
 @routes.click("bet")
-async def bet_click(ask: Ask, key: str, after: str) -> None:
+async def bet_click(ask: Ask, key: str, after: str, amount: str = "") -> None:
     table, clicked = await clicked_table(ask, key), ask.table_message
+    ask.require_play_channel()
     # Deal on the message of an earlier solo round is a new request, unless it is what has just moved the table.
-    settled = table.state.record is None or ask.room.clock.now() - table.state.record.at > _DOUBLE_CLICK_SECONDS
+    settled = table.state.record is None or abs(ask.room.clock.now() - table.state.record.at) > _DOUBLE_CLICK_SECONDS
     earlier = table.kind is Kind.SOLO and clicked is not None and clicked.id < table.message_id and settled
-    try:
-        await _bet(ask, key, None, table.state.round_number if earlier else int(after))
-    except Refusal as refusal:
-        await _redraw_if_stale(ask, key, refusal)
+    after_round = table.state.round_number if earlier else int(after)
+    async with _redrawing_if_stale(ask, key):
+        asked = int(amount) if amount else _shared_bet(ask, table)
+        await _show_bet(ask, await games.bet(ask.room, ask.caller, key, asked, after_round))
+
+
+def _shared_bet(ask: Ask, table: Table) -> Asked:
+    """What a button with no amount of its own stands for."""
+    if table.kind is Kind.TOURNAMENT:
+        # The last bet, which stands beside its hand until the next deal makes the button stale.
+        return None
+    message = ask.table_message
+    description = message.embeds[0].description if message and message.embeds else None
+    return OnShow(bet_on_show(table, ask.user_id, description or ""))
 
 
 @routes.click("step")
 async def step_bet(ask: Ask, key: str, direction: str) -> None:
     _check_owner(ask, key)
-    try:
+    async with _redrawing_if_stale(ask, key):
         table = await games.step_bet(ask.room, ask.caller, up=direction == "up")
-    except Refusal as refusal:
-        await _redraw_if_stale(ask, key, refusal)
-    else:
         await _publisher(ask, table).show(ask)
 
 
 @routes.click("form")
 async def open_bet_form(ask: Ask, key: str) -> None:
     _check_owner(ask, key)
-    lowest, highest = _bet_limits(ask, key)
+    limits = _bet_limits(ask, key)
     field: discord.ui.TextInput[Any] = discord.ui.TextInput(
         custom_id="bet",
-        placeholder=say("bet_form.placeholder", lowest=lowest, highest=highest),
+        placeholder=say("bet_form.placeholder", lowest=limits.lowest, highest=limits.highest),
         max_length=40,
     )
     form = discord.ui.Modal(title=say("bet_form.title"), custom_id=f"choose:{key}")
@@ -146,6 +168,7 @@ async def open_bet_form(ask: Ask, key: str) -> None:
 @routes.click("choose")
 async def choose_bet(ask: Ask, key: str) -> None:
     _check_owner(ask, key)
+    ask.require_play_channel()
     submitted: Any = ask.interaction.data
     placed = await games.choose_bet(ask.room, ask.caller, key, submitted["components"][0]["component"]["value"])
     table = placed.table
@@ -155,19 +178,17 @@ async def choose_bet(ask: Ask, key: str) -> None:
     elif player and (player.bet or table.kind is Kind.SOLO):
         await publisher.show(ask)
     else:
-        await ask.private(say("table.bet_chosen", bet=placed.amount), view=deal_me_in(table))
+        offers = Offers(key, table.state.round_number, (placed.amount,))
+        await ask.private(say("table.bet_chosen", bet=placed.amount), view=view_of(offer_buttons(offers)))
 
 
 @routes.click("move")
 async def move_click(ask: Ask, key: str, frame: str, move: str) -> None:
     table = await clicked_table(ask, key)
-    try:
+    async with _redrawing_if_stale(ask, key):
         if table.round is None:
             raise Refusal(Why.STALE)
         await games.move(ask.room, table, ask.user_id, Move(move), frame)
-    except Refusal as refusal:
-        await _redraw_if_stale(ask, key, refusal)
-    else:
         await _publisher(ask, table).show(ask)
 
 
@@ -195,28 +216,34 @@ async def insurance(ask: Ask, take: bool = True) -> None:
 
 @routes.command("leave")
 async def leave_command(ask: Ask) -> None:
-    await leave(ask, None)
+    if table := await _leave_or_ask(ask, None):
+        await ask.private(say("table.left_standing" if table.has_cards(ask.user_id) else "table.left"))
 
 
 @routes.click("leave")
-async def leave(ask: Ask, key: str | None) -> None:
-    seat = ask.room.table_of(ask.user_id)
-    tournament = seat.state.tournament if seat and key in (None, seat.key) else None
-    if tournament and tournament.buy_in and tournament.stage is Stage.RUNNING:
+async def leave_click(ask: Ask, key: str, table_id: str = "") -> None:
+    async with _redrawing_if_stale(ask, key):
+        await _named_table(ask, key, table_id)
+        if table := await _leave_or_ask(ask, key):
+            await _publisher(ask, table).show(ask)
 
-        async def forfeit() -> str:
-            if ask.room.table_of(ask.user_id) is not seat:
-                raise Refusal(Why.TOURNAMENT_OVER)
-            await games.leave(ask.room, ask.user_id)
-            return say("tournament.left")
 
-        await ask_to_confirm(ask, say("tournament.leave_warning", buy_in=tournament.buy_in), forfeit)
-        return
-    table = await games.leave(ask.room, ask.user_id, key)
-    if key:
-        await _publisher(ask, table).show(ask)
-    else:
-        await ask.private(say("table.left_standing" if table.has_cards(ask.user_id) else "table.left"))
+async def _leave_or_ask(ask: Ask, key: str | None) -> Table | None:
+    """The table that was left, or None if the player is first asked to give up a buy-in."""
+    try:
+        return await games.leave(ask.room, ask.user_id, key, may_forfeit=False)
+    except games.ForfeitError as error:
+        table_id, buy_in = error.table_id, error.buy_in
+
+    async def forfeit() -> str:
+        seat = ask.room.table_of(ask.user_id)
+        if seat is None or seat.state.id != table_id:
+            raise Refusal(Why.TOURNAMENT_OVER)
+        await games.leave(ask.room, ask.user_id)
+        return say("tournament.left")
+
+    await ask_to_confirm(ask, say("tournament.leave_warning", buy_in=buy_in), forfeit)
+    return None
 
 
 @routes.command("tournament", server_only=True)
@@ -229,14 +256,13 @@ async def tournament(
 
 @routes.click("enter")
 async def enter(ask: Ask, _key: str, lobby: str) -> None:
+    ask.require_play_channel()
     await _publisher(ask, await games.enter_tournament(ask.room, ask.caller, lobby=lobby)).show(ask)
 
 
 @routes.click("start")
-async def start(ask: Ask, key: str) -> None:
-    try:
-        table = await games.start_tournament(ask.room, ask.caller)
-    except Refusal as refusal:
-        await _redraw_if_stale(ask, key, refusal)
-    else:
-        await _publisher(ask, table).show(ask)
+async def start(ask: Ask, key: str, table_id: str = "") -> None:
+    ask.require_play_channel()
+    async with _redrawing_if_stale(ask, key):
+        await _named_table(ask, key, table_id)
+        await _publisher(ask, await games.start_tournament(ask.room, ask.caller)).show(ask)
