@@ -103,8 +103,7 @@ class Why(StrEnum):
     NOT_YOUR_PREVIEW = auto()
     BAD_SETTING = auto()
     NO_SETTING = auto()
-    NO_ROLE = auto()
-    NO_CHANNEL = auto()
+    EVERYONE_AS_MODERATORS = auto()
     # Imports
     FILE_TOO_LARGE = auto()
     FILE_UNREADABLE = auto()

@@ -59,6 +59,8 @@ class Ask:
         self.caller = Caller(user.id, clean_name(user.display_name), interaction.channel_id or 0, interaction.id)
         self.arrived_at = created_at(interaction.id)
         """By Discord's clock."""
+        self.options: dict[str, Any] = {}
+        """A command's options as far as they are filled in, since suggestions for one may depend on another."""
         self.answered = False
         self._deferring: asyncio.Task[bool] | None = None
         self._thinking = False

@@ -15,9 +15,12 @@ from blackjack.ui.commands import FEATURES
 from blackjack.ui.commands.boards import finale_embed
 from blackjack.ui.publisher import Publisher
 from blackjack.ui.registration import register_commands
+from blackjack.ui.rights import invite_link
 from blackjack.ui.routing import Router
 from blackjack.ui.services import REQUEST_ERRORS, Services
 from blackjack.worker.pool import WorkerError
+
+__all__ = ["Bot", "invite_link"]
 
 log = logging.getLogger(__name__)
 
@@ -27,12 +30,6 @@ _RETRY_REFUSED_SECONDS = 3600
 
 # The bot has no use for voice, so its missing libraries are no news.
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
-
-
-def invite_link(application_id: int) -> str:
-    """Answers need no permission. These are for the log channel, and for edits once a token has expired."""
-    rights = discord.Permissions(view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True)
-    return discord.utils.oauth_url(application_id, permissions=rights, scopes=("bot", "applications.commands"))
 
 
 class Bot(discord.AutoShardedClient):

@@ -193,12 +193,14 @@ class Publisher:
             else:
                 self._services.paced(lambda: self._clock.spawn(retire()))
         self._edit = self._token = None
-        self._wants_repost, self._channel_edits = False, True
+        self._wants_repost = False
         self._room.moved(table, channel_id, message_id)
 
     def _use_token(self, interaction: discord.Interaction, edit: Edit) -> None:
         self._token, self._edit, self._token_until = interaction, edit, self._clock.monotonic() + TOKEN_SECONDS
         self._asker = None
+        # Rights that were lost may be back, and each new token is worth one more try.
+        self._channel_edits = True
 
     def _live_edit(self) -> Edit | None:
         return self._edit if self._clock.monotonic() < self._token_until else None

@@ -23,12 +23,13 @@ log = logging.getLogger(__name__)
 
 Handler = Callable[..., Coroutine[Any, Any, None]]
 Suggest = Callable[[Ask, str], list[tuple[str, str]]]
-"""Gives the names and values to offer for what has been typed."""
+"""Gives the labels and values to offer for what has been typed, and all of them for no text."""
 H = TypeVar("H", bound=Handler)
 
 MODERATOR_GROUP = "mod"
 _DEADLINE_SECONDS = 3
 _MAX_SUGGESTIONS = 25
+_MAX_LABEL_LENGTH = 100
 
 
 class _Command(NamedTuple):
@@ -105,7 +106,8 @@ class Router:
                 ask.require_moderator()
             elif server_only:
                 ask.require_server()
-            await handler(ask, **options)
+            _read_options(ask, options, suggest)
+            await handler(ask, **ask.options)
 
         # discord.py reads the options from the handler's signature, and skips its first parameter.
         @functools.wraps(handler)
@@ -125,15 +127,18 @@ class Router:
             listed = [app_commands.Choice(name=say(f"choice.{option}.{value}"), value=str(value)) for value in values]
             app_commands.choices(**{option: listed})(command)
         for option, offer in suggest.items():
-            command.autocomplete(option)(self._autocomplete(offer, for_moderators))
+            command.autocomplete(option)(self._autocomplete(offer, suggest, for_moderators))
         return command
 
-    def _autocomplete(self, offer: Suggest, for_moderators: bool) -> Any:
+    def _autocomplete(self, offer: Suggest, suggest: Mapping[str, Suggest], for_moderators: bool) -> Any:
         async def autocomplete(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
             ask = Ask(interaction, self._services)
             ask.close()
-            offers = offer(ask, typed) if ask.is_moderator or not for_moderators else []
-            return [app_commands.Choice(name=name[:100], value=value) for name, value in offers[:_MAX_SUGGESTIONS]]
+            if for_moderators and not ask.is_moderator:
+                return []
+            _read_options(ask, dict(iter(interaction.namespace)), suggest)
+            offers = offer(ask, typed)[:_MAX_SUGGESTIONS]
+            return [app_commands.Choice(name=label[:_MAX_LABEL_LENGTH], value=value) for label, value in offers]
 
         return autocomplete
 
@@ -159,6 +164,16 @@ class Router:
             ask.close()
             load.in_flight -= 1
             services.on_answer(time.perf_counter() - started)
+
+
+def _read_options(ask: Ask, options: dict[str, Any], suggest: Mapping[str, Suggest]) -> None:
+    """Discord's client often sends a suggestion's label for its value, so a label that is unique stands for it."""
+    ask.options = options
+    for name, offer in suggest.items():
+        if text := options.get(name):
+            meant = {value for label, value in offer(ask, "") if text in (value, label[:_MAX_LABEL_LENGTH].strip())}
+            if len(meant) == 1:
+                options[name] = meant.pop()
 
 
 def _contexts(server_only: bool) -> app_commands.AppCommandContext:

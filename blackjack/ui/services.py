@@ -1,6 +1,7 @@
 """What the commands and the publishers share."""
 
 import logging
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -14,6 +15,7 @@ from blackjack.ui.cards import CardFaces
 from blackjack.ui.deadlines import Deadlines
 from blackjack.ui.load import Load
 from blackjack.ui.previews import Previews
+from blackjack.ui.rights import known_rights
 
 log = logging.getLogger(__name__)
 
@@ -21,6 +23,9 @@ REQUEST_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError)
 AUTOMOD = 200000
 
 _MAX_EXPORTS = 2
+_MAX_REFUSED_POSTS = 5
+"""In one channel, within `_REFUSALS_KEPT_SECONDS`. Discord bans an address that is refused too often."""
+_REFUSALS_KEPT_SECONDS = 60
 _BOT_TOKEN_REQUESTS_PER_SECOND = 25
 """Half of Discord's global limit, which all of a bot's processes share."""
 
@@ -34,10 +39,10 @@ class Services:
         self.load = Load()
         self.deadlines = Deadlines(self.clock)
         self.previews = Previews(self.clock)
-        self.closed_channels: set[int] = set()
-        """Channels that refused a post, and are not tried again until a moderator names them again."""
         self.strategy_charts: dict[Rules, bytes] = {}
         self._exporting: set[int] = set()
+        self._refused_posts: Counter[tuple[int, discord.Permissions | None]] = Counter()
+        """By channel and by the bot's rights there, so that a change of rights starts a new count."""
         self.on_answer: Callable[[float], None] = lambda seconds: None
         self.on_request_error: Callable[[str], None] = lambda code: None
         shards = casino.house.shards
@@ -73,11 +78,14 @@ class Services:
             self.paced(lambda: self.clock.spawn(self._post(channel_id, embed)))
 
     async def _post(self, channel_id: int, embed: discord.Embed) -> None:
-        if channel_id in self.closed_channels:
+        place = channel_id, known_rights(self.client.get_channel(channel_id))
+        if self._refused_posts[place] >= _MAX_REFUSED_POSTS:
             return
         try:
             await self.client.get_partial_messageable(channel_id).send(embed=embed)
         except REQUEST_ERRORS as error:
             self.note_failure(f"posting in channel {channel_id}", error)
             if isinstance(error, discord.HTTPException) and error.status in (401, 403, 404):
-                self.closed_channels.add(channel_id)
+                if not self._refused_posts:
+                    self.clock.later(_REFUSALS_KEPT_SECONDS, self._refused_posts.clear)
+                self._refused_posts[place] += 1

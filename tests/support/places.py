@@ -51,9 +51,13 @@ class Channel:
         return payload | {"bitrate": 64_000, "user_limit": 0}
 
     def on_gateway(self):
+        """Its rights come as an overwrite for everyone, and a hidden channel's say only that it cannot be viewed."""
         if self.rights.view_channel:
-            return self.payload()
-        return self.payload() | {"name": "___hidden___", "flags": _OBFUSCATED}
+            allow, deny, hidden = self.rights.value, Permissions.all().value & ~self.rights.value, {}
+        else:
+            allow, deny, hidden = 0, Permissions.view_channel.flag, {"name": "___hidden___", "flags": _OBFUSCATED}
+        overwrite = {"id": str(self.server_id), "type": 0, "allow": str(allow), "deny": str(deny)}
+        return self.payload() | {"permission_overwrites": [overwrite]} | hidden
 
 
 class Places:
@@ -67,6 +71,9 @@ class Places:
     def guild(self, server_id):
         channels = [channel for channel in self.channels.values() if channel.server_id == server_id]
         guild = payloads.guild(server_id)
+        everyone = Role(server_id, server_id, "@everyone").payload() | {"permissions": str(INVITED.value)}
+        bot = {"user": payloads.user(payloads.APPLICATION_ID, bot=True), "roles": [], "flags": 0}
+        guild["members"], guild["roles"] = [bot], [everyone]
         guild["roles"] += [role.payload() for role in self.roles.values() if role.server_id == server_id]
         guild["channels"] += [channel.on_gateway() for channel in channels if not channel.is_thread]
         guild["threads"] = [thread.payload() for thread in channels if thread.is_thread and thread.rights.view_channel]

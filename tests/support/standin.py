@@ -63,6 +63,7 @@ class StandIn:
                 ("POST", r"/webhooks/\d+/(\w+)", self.followup),
                 ("PATCH", r"/channels/(\d+)/messages/(\d+)", self.channel_edit),
                 ("POST", r"/channels/(\d+)/messages", self.channel_post),
+                ("GET", r"/channels/(\d+)", self.get_channel),
                 ("GET", r"/users/@me", self.me),
                 ("GET", r"/oauth2/applications/@me", self.application),
                 ("GET", r"/applications/\d+/commands", self.list_commands),
@@ -332,6 +333,11 @@ class StandIn:
 
     def channel_post(self, body, channel_id):
         return self._post(int(channel_id), body)
+
+    def get_channel(self, _body, channel_id):
+        if int(channel_id) not in self.places.channels:
+            raise ApiError(404, 10003)
+        return self.places.channels[int(channel_id)].payload()
 
     def me(self, _body):
         return payloads.user(APPLICATION_ID, bot=True)

@@ -44,7 +44,7 @@ class Wire:
     async def suggest(self, user, command, focused, **options):
         """The values on offer, by label."""
         interaction = await self.discord.suggest(user, SERVER, CHANNEL, command, focused, **options)
-        await interaction.answered
+        await until(lambda: interaction.answer_type)
         return interaction.suggestions
 
     async def click(self, user, message, label):
@@ -63,6 +63,10 @@ class Wire:
         self.discord.places.channels[channel.id] = channel
         await self.discord.announce(SERVER)
         return channel
+
+    async def set_rights(self, channel, rights):
+        channel.rights = rights
+        await self.discord.dispatch(SERVER, "CHANNEL_UPDATE", channel.on_gateway())
 
     async def add_role(self, name):
         role = Role(self.discord.new_id(), SERVER, name)

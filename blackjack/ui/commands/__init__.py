@@ -1,5 +1,5 @@
 """The commands and buttons, one feature to a module. Handlers only turn an interaction into a call of `play`."""
 
-from blackjack.ui.commands import account, boards, confirm, learn, moderate, settings, tables, wallet
+from blackjack.ui.commands import account, boards, confirm, learn, moderate, places, settings, tables, wallet
 
-FEATURES = [module.routes for module in (tables, learn, wallet, boards, account, moderate, settings, confirm)]
+FEATURES = [module.routes for module in (tables, learn, wallet, boards, account, moderate, settings, places, confirm)]
