@@ -1,6 +1,7 @@
 """The command line. It imports a command's code only when that runs, as worker processes import this too."""
 
 import argparse
+import io
 import logging
 import pkgutil
 import sys
@@ -62,6 +63,9 @@ def parser() -> argparse.ArgumentParser:
 def main() -> None:
     options = vars(parser().parse_args())
     target, config_path = options.pop("target"), options.pop("config", None)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A path may have letters that the console's encoding lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
     for library in ("discord", "alembic", "aiohttp"):
         logging.getLogger(library).setLevel(logging.WARNING)

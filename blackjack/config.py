@@ -115,7 +115,10 @@ def amended(sections: dict[str, Any], name: str, values: dict[str, Any], source:
     except SettingError as error:
         if error.allowed is None:
             raise SetupError(source + _unknown(error.key, name, sections)) from None
-        raise SetupError(f"{source}`{name}.{error.key}` must be {allowed(error.allowed)}.") from None
+        takes_text = isinstance(getattr(sections[name], error.key), str)
+        is_quoted = isinstance(values.get(error.key), str) and not from_text
+        unquoted = ", without quotes" if is_quoted and not takes_text else ""
+        raise SetupError(f"{source}`{name}.{error.key}` must be {allowed(error.allowed)}{unquoted}.") from None
 
 
 def _unknown(key: str, section: str, sections: dict[str, Any]) -> str:
@@ -152,4 +155,4 @@ def _read_text(path: Path) -> str:
         raise SetupError(f"Cannot read {path} ({error.strerror}). Check the path and its permissions.") from None
     if text is None:
         raise SetupError(f"{path} is not plain text. Save it again with the encoding UTF-8.")
-    return text
+    return re.sub(r"\r\n?", "\n", text)

@@ -130,4 +130,11 @@ class Postgres(Backend):
                 'or `pip install ".[postgres]"`.'
             ) from None
         event.listen(engine.sync_engine, "do_connect", self._connect)
+        event.listen(engine.sync_engine, "invalidate", _hang_up)
         return engine
+
+
+def _hang_up(connection: Any, _record: object, error: BaseException | None) -> None:
+    """SQLAlchemy would spend two more seconds on a goodbye to a server that does not answer."""
+    if error:
+        connection.driver_connection.terminate()

@@ -4,11 +4,11 @@ import shutil
 from contextlib import aclosing, closing
 from pathlib import Path
 
-from storage import audit, backups
+from storage import audit
 from storage.backend import Shards
 from storage.database import Database
 from storage.errors import StorageError
-from storage.sqlite import Sqlite, writing_beside
+from storage.sqlite import Sqlite, copy_file, writing_beside
 from storage.sqlite_file import SqliteFile
 
 
@@ -32,7 +32,7 @@ async def restore(backup: Path, path: Path) -> Path | None:
 
 async def _stage(backup: Path, staged: Path) -> None:
     try:
-        await backups.copy(backup, staged)
+        await copy_file(backup, staged)
         async with aclosing(await Database.open(Sqlite(staged), Shards(), create=False)) as database:
             await database.check_integrity()
             if problems := (await audit.check(database)).problems:

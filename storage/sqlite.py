@@ -3,7 +3,7 @@
 import asyncio
 import sqlite3
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import aclosing, closing, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ from typing import Any
 from sqlalchemy import URL, Connection, event
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
+from storage import backups
 from storage.backend import Backend, Shards
 from storage.errors import NoDataError, StorageError, fix_for
 from storage.sqlite_file import SqliteFile
@@ -154,6 +155,13 @@ class Sqlite(Backend):
         )
         event.listen(engine.sync_engine, "connect", partial(_pragmas, pragmas))
         return engine
+
+
+async def copy_file(source: Path, target: Path) -> None:
+    """For a file that is not open here, of whatever release. A log that is not its own stays out of the copy."""
+    async with aclosing(Sqlite(source)) as backend:
+        backend.prepare(create=False, claim=None)
+        await backups.copy(source, target)
 
 
 def _rows_changed(connection: Connection) -> int:

@@ -12,10 +12,11 @@ from blackjack.play import privacy
 from blackjack.play.casino import stakes_of
 from blackjack.play.clock import Clock
 from storage import audit as books
-from storage import backups, transfer
+from storage import transfer
 from storage.backend import Shards
 from storage.database import Database, backend_for
 from storage.restore import restore as restore_backup
+from storage.sqlite import copy_file
 
 
 async def audit(config: Config) -> None:
@@ -39,10 +40,7 @@ def _sqlite_path(config: Config, otherwise: str) -> Path:
 
 async def backup(config: Config, file: Path) -> None:
     path = _sqlite_path(config, "pg_dump --format=custom --file=FILE URL")
-    # Not opened as a database, since one from an older or a newer release can be backed up too.
-    async with aclosing(config.backend()) as backend:
-        backend.prepare(create=False, claim=None)
-        await backups.copy(path, file)
+    await copy_file(path, file)
     print(f"Backed up {path} to {file}.")
 
 

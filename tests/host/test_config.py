@@ -32,8 +32,9 @@ def test_a_config_saved_by_notepad_loads_and_its_paths_start_from_it(load, tmp_p
     [
         ("[rules]\ndecks = 9", "`rules.decks` must be a whole number from 1 to 8"),
         ("[rules]\ndecks = true", "`rules.decks` must be a whole number"),
+        ('[rules]\rdecks = "6"', "from 1 to 8, without quotes."),
         ("[rules]\nsurrender = 1", "`rules.surrender` must be true or false"),
-        ('[rules]\nblackjack_pays = "7:5"', '"3:2"'),
+        ('[rules]\nblackjack_pays = "7:5"', '"3:2" or "6:5".'),
         ("[table]\nmin_bet = 600", "`table.min_bet` must be a whole number from 1 to 500"),
         ("[table]\nturn_seconds = nan", "`table.turn_seconds` must be a number"),
         ("[table]\ndecks = 2", "`decks` under [rules]"),

@@ -263,3 +263,21 @@ async def test_an_upgrade_that_keeps_failing_leaves_the_earlier_backups(path, ba
         with pytest.raises(ZeroDivisionError):
             await start(path)
     assert (earlier.exists(), len(backups.existing(path))) == (True, 4)
+
+
+async def test_restoring_from_a_replaced_file_does_not_apply_a_log_that_was_never_its_own(path, backup, tmp_path):
+    await write_and_die(path, "copyfile", backup)
+    kept = await restore(backup, path)
+    await restore(kept, tmp_path / "other.db")
+    assert (await word_and_era(tmp_path / "other.db"))[0] == "early"
+
+
+async def test_forget_leaves_no_trace_in_free_pages(path, backup, tmp_path):
+    with closing(sqlite3.connect(path)) as connection:
+        connection.executescript(
+            "PRAGMA secure_delete = OFF; INSERT INTO meta VALUES ('name', hex(zeroblob(9000)) || 'Zebedee');"
+            " DELETE FROM meta WHERE key = 'name'"
+        )
+    assert b"Zebedee" in path.read_bytes()
+    assert (await cli(tmp_path, "forget", "--user", 1)).returncode == 0
+    assert b"Zebedee" not in path.read_bytes()

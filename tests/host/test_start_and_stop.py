@@ -131,3 +131,8 @@ def test_missing_root_certificates_are_named():
     key = ConnectionKey._make([None] * len(ConnectionKey._fields))
     with pytest.raises(SetupError, match="root certificates"), login.explained():
         raise aiohttp.ClientConnectorCertificateError(key, ssl.SSLCertVerificationError("unable to get local issuer"))
+
+
+async def test_a_name_that_the_console_cannot_show_does_not_fail_a_command(tmp_path, backup, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    assert (await cli(tmp_path, "restore", backup.rename(tmp_path / "José.db"))).returncode == 0
