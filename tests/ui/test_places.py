@@ -115,6 +115,7 @@ async def test_without_its_bot_user_the_pickers_work_and_the_answer_has_the_invi
     offer = await setting(wire, "log_channel", "#log")
     answer = (await wire.pick(MODERATOR_ID, offer, channel)).message
     assert ("without its bot user" in answer.text, "scope=bot" in answer.text) == (True, True)
+    assert answer.select["default_values"] == [{"id": channel.id, "type": "channel"}]
     await pick(wire, "mod_role", role)
     assert (places(wire).log_channel, places(wire).mod_role) == (channel.id, role.id)
 
@@ -145,7 +146,7 @@ async def test_naming_a_channel_keeps_an_archived_thread_and_drops_a_deleted_cha
     assert places(wire).channels == (archived.id,)
 
 
-@pytest.mark.parametrize("key", ["log_channel", "channels", "mod_role", "hints", "blackjack_pays"])
+@pytest.mark.parametrize("key", ["log_channel", "channels", "mod_role", "hints", "turns"])
 async def test_a_suggestions_label_does_what_its_value_does(wire, key):
     await wire.add_channel("log")
     await wire.add_role("Croupiers")

@@ -5,7 +5,7 @@ cache, which lacks hidden channels' names and archived threads, and is empty whe
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import discord
@@ -73,6 +73,12 @@ def _named(ask: Ask, key: str) -> list[discord.Role | AnyChannel]:
     return [place for place in _cached(ask, key) if isinstance(place, discord.Role) or not is_hidden(place)]
 
 
+def _picked(ask: Ask) -> list[int]:
+    """The ids that this interaction picked. A command picks none."""
+    data: Any = ask.interaction.data
+    return [int(value) for value in data.get("values", ())]
+
+
 # Showing
 
 
@@ -90,14 +96,14 @@ def offers(ask: Ask, key: str) -> list[tuple[str, str]]:
 
 
 def _picker(ask: Ask, key: str) -> discord.ui.View:
-    chosen = _chosen(ask, key)
+    known = {place.id for place in _cached(ask, key)} | set(_picked(ask))
     select: discord.ui.RoleSelect[Any] | discord.ui.ChannelSelect[Any]
     options: dict[str, Any] = {
         "custom_id": f"place:{key}",
         "placeholder": say(f"places.pick.{key}"),
         "min_values": 0,
         "max_values": _MAX_PLAY_CHANNELS if key == _PLAY_CHANNELS else 1,
-        "default_values": [discord.Object(place.id) for place in _cached(ask, key) if place.id in chosen],
+        "default_values": [discord.Object(chosen) for chosen in _chosen(ask, key) if chosen in known],
     }
     if key == _ROLE:
         select = discord.ui.RoleSelect(**options)
@@ -116,7 +122,7 @@ def _missing_rights(key: str, access: _Access) -> list[str]:
     return [] if access.rights.administrator else [right for right in needed if not getattr(access.rights, right)]
 
 
-def _notes(ask: Ask, key: str, picked: Mapping[int, _Access]) -> list[str]:
+def _notes(ask: Ask, key: str) -> list[str]:
     """What must still be done for the setting to work."""
     chosen, guild = _chosen(ask, key), _joined_server(ask)
     if not chosen:
@@ -128,21 +134,26 @@ def _notes(ask: Ask, key: str, picked: Mapping[int, _Access]) -> list[str]:
         return [say("places.no_bot_user", link=invite_link(ask.interaction.application_id)), effect]
     lacking = defaultdict(list)
     for channel_id in chosen:
-        access = picked.get(channel_id) or _cached_access(guild, channel_id)
+        access = _access(ask, guild, channel_id)
         if access and (missing := _missing_rights(key, access)):
             lacking[", ".join(say(f"right.{right}") for right in missing)].append(f"<#{channel_id}>")
     lines = [say("places.lacks", rights=rights, channels=" ".join(channels)) for rights, channels in lacking.items()]
     return [*lines, effect] if lines else []
 
 
-def _cached_access(guild: discord.Guild, channel_id: int) -> _Access | None:
+def _access(ask: Ask, guild: discord.Guild, channel_id: int) -> _Access | None:
+    data: Any = ask.interaction.data
+    picked = data.get("resolved", {}).get("channels", {}).get(str(channel_id), {})
+    if "app_permissions" in picked:
+        # discord.py 2.7 has no attribute for this.
+        return _Access(ChannelType(picked["type"]), Permissions(int(picked["app_permissions"])))
     channel = guild.get_channel_or_thread(channel_id)
     rights = known_rights(channel)
     return None if channel is None or rights is None else _Access(channel.type, rights)
 
 
-async def _answer(ask: Ask, key: str, text: str, picked: Mapping[int, _Access]) -> None:
-    await ask.page(content="\n".join([text, *_notes(ask, key, picked)]), view=_picker(ask, key))
+async def _answer(ask: Ask, key: str, text: str) -> None:
+    await ask.page(content="\n".join([text, *_notes(ask, key)]), view=_picker(ask, key))
 
 
 # Changing
@@ -154,12 +165,12 @@ def _require_rights(ask: Ask, key: str) -> None:
         raise Refusal(Why.NEEDS_MANAGE_SERVER)
 
 
-async def _change(ask: Ask, key: str, ids: Sequence[int], picked: Mapping[int, _Access]) -> None:
+async def _change(ask: Ask, key: str, ids: Sequence[int]) -> None:
     value = None
     if ids:
         value = tuple(ids) if key == _PLAY_CHANNELS else ids[0]
     action = await moderation.change_setting(ask.room, ask.caller, key, value)
-    await _answer(ask, key, report(ask, action), picked)
+    await _answer(ask, key, report(ask, action))
 
 
 async def _was_deleted(ask: Ask, channel_id: int) -> bool:
@@ -190,13 +201,13 @@ def _find(ask: Ask, key: str, text: str) -> int | None:
 async def show_or_change(ask: Ask, key: str, text: str | None) -> None:
     if text is None or text == _SHOW_PICKER:
         value = setting_value(key, value_of(ask.room.settings, key))
-        await _answer(ask, key, say("places.one", key=key, value=value, about=say(f"setting.{key}")), {})
+        await _answer(ask, key, say("places.one", key=key, value=value, about=say(f"setting.{key}")))
         return
     _require_rights(ask, key)
     if tidy(text) in _NOTHING:
-        await _change(ask, key, [], {})
+        await _change(ask, key, [])
     elif found := _find(ask, key, text):
-        await _change(ask, key, await _toggled(ask, found) if key == _PLAY_CHANNELS else [found], {})
+        await _change(ask, key, await _toggled(ask, found) if key == _PLAY_CHANNELS else [found])
     else:
         unknown = say("places.no_role" if key == _ROLE else "places.no_channel", value=clean_text(text))
         await ask.private(unknown, view=_picker(ask, key))
@@ -205,14 +216,6 @@ async def show_or_change(ask: Ask, key: str, text: str | None) -> None:
 @routes.click("place")
 async def pick(ask: Ask, key: str) -> None:
     _require_rights(ask, key)
-    data: Any = ask.interaction.data
-    ids = [int(value) for value in data["values"]]
-    if key == _ROLE and ask.room.server_id in ids:
+    if key == _ROLE and ask.room.server_id in _picked(ask):
         raise Refusal(Why.EVERYONE_AS_MODERATORS)
-    # discord.py 2.7 has no attribute for the bot's rights in a picked channel.
-    picked = {
-        int(channel_id): _Access(ChannelType(channel["type"]), Permissions(int(channel["app_permissions"])))
-        for channel_id, channel in data.get("resolved", {}).get("channels", {}).items()
-        if "app_permissions" in channel
-    }
-    await _change(ask, key, ids, picked)
+    await _change(ask, key, _picked(ask))
