@@ -61,13 +61,13 @@ class Board(Struct, frozen=True):
             rows += found
             if len(rows) == size:
                 break
-            offset = 0 if found or not offset else offset - self._count(connection, *listed, *stretch.conditions)
+            offset = 0 if found or not offset else offset - self._count(connection, *stretch.conditions)
         places: list[Place] = []
         for position, (user_id, name, value) in enumerate(rows, skip + 1):
             if places:
                 rank = places[-1].rank if value == places[-1].value else position
             else:
-                rank = self._rank(connection, listed, value) if skip else 1
+                rank = self._rank_at(connection, position, user_id, value)
             places.append(Place(rank, user_id, name, value))
         return places
 
@@ -76,7 +76,7 @@ class Board(Struct, frozen=True):
         for stretch in self._stretches():
             own = select(stretch.value).where(*listed, *stretch.conditions, self._columns.user_id == user_id)
             if (value := connection.scalar(own)) is not None:
-                return Place(self._rank(connection, listed, value), user_id, "", value)
+                return Place(self._rank(connection, value), user_id, "", value)
         return None
 
     def totals(self, connection: Connection) -> tuple[int, int]:
@@ -113,14 +113,22 @@ class Board(Struct, frozen=True):
         own = select(accounts.c.name).where(accounts.c.user_id == user, accounts.c.server_id == self.server_id)
         return own.scalar_subquery()
 
-    def _rank(self, connection: Connection, listed: _Conditions, value: int) -> int:
+    def _rank(self, connection: Connection, value: int) -> int:
         c = self._columns
-        if self.measure is not Measure.CREDITS:
-            return 1 + self._count(connection, *listed, c[self.measure] > value)
-        ahead = self._count(connection, *listed, c.season == self.season, c.credits > value)
-        if value < self.restart_balance:
-            ahead += self._count(connection, *listed, c.season < self.season)
+        ahead = self._count(connection, *self._in_season(), c[self.measure] > value)
+        if self.measure is Measure.CREDITS and value < self.restart_balance:
+            ahead += self._count(connection, c.season < self.season)
         return 1 + ahead
+
+    def _rank_at(self, connection: Connection, position: int, user_id: int, value: int) -> int:
+        """With the position known, counting the ties above is far less work than counting everyone above."""
+        c = self._columns
+        if self.measure is Measure.CREDITS and value == self.restart_balance:
+            return self._rank(connection, value)
+        return position - self._count(connection, *self._in_season(), c[self.measure] == value, c.user_id > user_id)
+
+    def _in_season(self) -> _Conditions:
+        return (self._columns.season == self.season,) if self.measure is Measure.CREDITS else ()
 
     def _stretches(self) -> list[_Stretch]:
         c = self._columns
@@ -136,21 +144,33 @@ class Board(Struct, frozen=True):
         ]
 
     def _listed(self, connection: Connection) -> _Conditions:
+        if self.with_banned or not connection.scalar(select(exists(self._banned()))):
+            return self._members()
+        return *self._members(), self._columns.user_id.not_in(self._banned())
+
+    def _members(self) -> _Conditions:
         c = self._columns
         conditions = [c.server_id == self.server_id, c.span == self.span, c.period == self.period]
         if self.measure is Measure.CREDITS:
             conditions.append(c.changes > 0)
         elif self.measure is Measure.NET:
             conditions.append(c.net.is_not(None))
-        # Spelt as in its partial index, which SQLite uses for that very term alone.
-        banned = select(accounts.c.user_id).where(accounts.c.server_id == self.server_id, text("banned"))
-        if not self.with_banned and connection.scalar(select(exists(banned))):
-            conditions.append(c.user_id.not_in(banned))
         return tuple(conditions)
 
-    @staticmethod
-    def _count(connection: Connection, *conditions: ColumnElement[bool]) -> int:
-        return connection.scalar(select(func.count()).where(*conditions)) or 0
+    def _banned(self) -> Select[int]:
+        # Spelt as in its partial index, which SQLite uses for that very term alone.
+        return select(accounts.c.user_id).where(accounts.c.server_id == self.server_id, text("banned"))
+
+    def _count(self, connection: Connection, *conditions: ColumnElement[bool]) -> int:
+        """The few who are banned are counted apart, which spares a look-up for each of the many."""
+        members = select(func.count()).where(*self._members(), *conditions)
+        count = connection.scalar(members) or 0
+        if not self.with_banned:
+            listed = exists().where(self._columns.user_id == accounts.c.user_id, *self._members(), *conditions)
+            count -= (
+                connection.scalar(self._banned().where(listed).with_only_columns(func.count(accounts.c.user_id))) or 0
+            )
+        return count
 
     @property
     def _columns(self) -> Any:

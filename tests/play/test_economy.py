@@ -178,3 +178,18 @@ async def test_an_export_has_every_entry_and_ones_own_cards(world, stack):
         ("payout", 115_000),
     ]
     assert (data["entries"][-1]["hands"], data["account"]["user_id"]) == (["AS KS"], str(ADA))
+
+
+async def test_ranks_hold_on_every_page_with_dormant_and_banned_members(world):
+    await world.import_balances(dict.fromkeys(range(1, 36), 7))
+    await world.reset_all()
+    credits = dict.fromkeys(range(1, 36), 1000) | {user: 900 + 50 * (user % 5) for user in range(1, 36, 2)}
+    await world.import_balances({user: credits[user] for user in range(1, 36, 2)})
+    for user in (3, 4, 5):
+        await world.ban(user)
+        del credits[user]
+    expected = [(1 + sum(other > own for other in credits.values()), own) for own in credits.values()]
+    pages = [(await board(world, "credits", Period.ALL_TIME, page=page))[0] for page in range(1, 6)]
+    assert [place for page in pages for place in page] == sorted(expected)
+    ranks = [(await board(world, "credits", Period.ALL_TIME, page=9, user=user))[1].rank for user in credits]
+    assert ranks == [rank for rank, _ in expected]

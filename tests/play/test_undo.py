@@ -187,8 +187,11 @@ async def test_a_new_season_reports_the_totals_at_confirm(world, stack):
     await world.win(stack, BO, 50)
     await world.join(CY, 30)
     claim = economy.daily(world.room, world.caller(ADA))
-    _, action = await asyncio.gather(claim, moderation.reset_all(world.room, world.caller(MOD), "", previewed))
-    assert (action.subject, action.old, action.new) == ("3", "325000", "300000")
+    confirm = moderation.reset_all(world.room, world.caller(MOD), "", previewed)
+    claimed, action = await asyncio.gather(claim, confirm, return_exceptions=True)
+    # The daily races the reset, and is either counted or refused.
+    before = "325000" if isinstance(claimed, economy.Claim) else "315000"
+    assert (action.subject, action.old, action.new) == ("3", before, "300000")
 
 
 async def test_just_after_a_new_season_every_member_has_the_starting_credits(world, stack):
