@@ -25,7 +25,8 @@ class Clock:
 
     def monotonic(self) -> float:
         """The time for waits and deadlines."""
-        return time.monotonic()
+        # In the demo, simcord replaces time.monotonic for handlers but not for timers.
+        return time.perf_counter()
 
     def to_wall(self, monotonic_at: float) -> float:
         return self.now() + monotonic_at - self.monotonic()
