@@ -1,0 +1,87 @@
+import asyncio
+import itertools
+
+from blackjack.play.refusals import Why
+from tests.support.payloads import MODERATOR_ID
+from tests.support.process import until
+from tests.support.wire import ADA, BO, CHANNEL, SERVER
+
+
+async def test_a_stop(scene, stack):
+    stack("T 7 T T")
+    table = await scene.shown(ADA, "blackjack")
+    scene.wire.bot.casino.stop()
+    await scene.refused(Why.RESTARTING, scene.click(ADA, table, "Stand"))
+
+
+async def test_a_database_that_is_away(scene, tmp_path, caplog):
+    async def bet_while_it_is_away():
+        moved = (tmp_path / "blackjack.db").rename(tmp_path / "gone")
+        answer = await scene.slash(ADA, "blackjack")
+        moved.rename(tmp_path / "blackjack.db")
+        return answer
+
+    await scene.refused(Why.STORAGE_DOWN, bet_while_it_is_away())
+    caplog.clear()
+
+
+async def test_an_import_that_is_not_yet_applied(scene, tmp_path, clock):
+    room, database, gone = scene.wire.bot.casino.room(SERVER), tmp_path / "blackjack.db", tmp_path / "gone"
+
+    def lose_the_database_once_it_is_accepted(_seconds):
+        if room.paused:
+            database.rename(gone)
+
+    room.house.ledger.on_commit = lose_the_database_once_it_is_accepted
+    file = scene.upload(f"id,balance\n{ADA},77")
+    assert "The rest is applied" in (await scene.confirmed(MODERATOR_ID, "mod import", file=file)).text
+    gone.rename(database)
+
+    await scene.refused(Why.SERVER_BUSY, scene.slash(ADA, "blackjack"))
+    await scene.refused(Why.SERVER_BUSY, scene.mod("reset", ADA))
+    preview = (await scene.mod("import", file=file)).message
+    await scene.refused(Why.SERVER_BUSY, scene.click(MODERATOR_ID, preview, "Confirm"))
+    await clock.advance(60)
+    assert await scene.wire.wallet(ADA) == (77, 0)
+
+
+async def test_a_backlog(scene, clock):
+    wire, standin = scene.wire, scene.wire.discord
+    # From here on, every interaction was made at the same moment by Discord's clock.
+    standin.new_id = itertools.count(standin.new_id()).__next__
+    for _ in range(101):
+        await standin.slash(BO, SERVER, CHANNEL, "help")
+    await until(lambda: wire.served == 101)
+    await clock.advance(1)
+    for command in ("blackjack", "table", "tournament"):
+        await scene.refused(Why.OVERLOADED, scene.slash(ADA, command))
+
+
+async def test_a_second_export_at_once(scene):
+    wire, release = scene.wire, asyncio.Event()
+    await scene.slash(ADA, "daily")
+    wire.fail("callback", release)
+    await wire.discord.slash(ADA, SERVER, CHANNEL, "account export")
+    await until(lambda: not wire.discord.faults["callback"])
+    await scene.refused(Why.EXPORT_RUNNING, scene.slash(ADA, "account export"))
+    release.set()
+    await until(lambda: wire.served == 3)
+    assert "All that is stored" in (await scene.shown(ADA, "account export")).text
+
+
+async def test_a_worker_that_fails(scene, stack, dead_worker):
+    await scene.refused(Why.WORKER_BUSY, scene.slash(ADA, "strategy"))
+    await scene.set(hit_soft_17="on")
+    stack("T 7 T T")
+    await scene.slash(ADA, "blackjack")
+    for command in ("hint", "strategy"):
+        await scene.refused(Why.COACH_NOT_READY, scene.slash(ADA, command))
+
+
+async def test_an_answer_that_automod_blocks(scene):
+    scene.wire.fail("callback", (400, 200000))
+    await scene.refused(Why.AUTOMOD, scene.slash(ADA, "leaderboard"))
+
+
+async def test_a_command_that_this_release_does_not_have(scene):
+    await scene.refused(Why.BROKEN, scene.slash(ADA, "roulette"))
