@@ -11,6 +11,7 @@ from blackjack.play.sheets import Balance
 from blackjack.play.state import Caller
 from blackjack.play.upkeep import Upkeep
 from storage.boards import Measure
+from tests.support.process import until
 from tests.support.world import ADA, BO, CY, MOD, refused
 
 MODERATOR = Caller(MOD, "mod")
@@ -60,11 +61,20 @@ async def test_a_reset_withdraws_an_open_hand(world, stack, clock, everyone):
 
 
 @pytest.mark.parametrize("everyone", [False, True])
-async def test_a_bet_that_races_a_reset_leaves_no_old_stake(world, everyone):
+async def test_a_bet_that_is_not_yet_stored_when_a_reset_begins_is_withdrawn_or_refused(world, everyone):
     await world.set_balance(ADA, 8000)
-    await asyncio.gather(world.join(ADA, 500), reset(world, everyone), return_exceptions=True)
+    # While this transaction is open, the ledger can store nothing.
+    async with world.house.database.transaction():
+        betting = asyncio.create_task(world.join(ADA, 500))
+        resetting = asyncio.create_task(reset(world, everyone))
+        await until(lambda: world.room.paused if everyone else world.room.moderating.locked())
+    with refused(Why.SERVER_BUSY) if everyone else nullcontext():
+        await betting
+    await resetting
     account = await world.account(ADA)
-    assert account.balance + account.held == 100_000
+    assert (account.balance, account.held) == (100_000, 0)
+    await take_back(world)
+    assert await world.balance(ADA) == 8000
 
 
 async def test_nothing_goes_below_zero(world):

@@ -78,13 +78,11 @@ async def test_friends_clicks_all_count_and_a_double_click_does_not(world, stack
     assert [len(seat.hands[0].cards) for seat in table.round.seats] == [4, 3]
 
 
-async def test_bets_in_two_channels_at_once_are_one_bet(world, stack):
-    await world.set_balance(ADA, 100)
-    stack("T 7 8 T")
-    results = await asyncio.gather(world.solo(ADA, 100), world.join(ADA, 100, channel=5), return_exceptions=True)
-    assert sum(isinstance(result, Exception) for result in results) == 1
+async def test_bets_in_two_channels_at_once_are_one_bet_though_the_wallet_covers_both(world):
+    first, second = await asyncio.gather(world.join(ADA, 100), world.join(ADA, 30, channel=5), return_exceptions=True)
+    assert (second.why, second.data) == (Why.PLAYING_ELSEWHERE, {"table_key": first.key})
     account = await world.account(ADA)
-    assert (account.balance, account.held) == (0, 10_000)
+    assert (account.balance, account.held, world.room.open_table("c5")) == (90_000, 10_000, None)
 
 
 async def test_a_bet_elsewhere_leaves_a_table_only_if_it_is_accepted(world):
