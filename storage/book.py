@@ -154,6 +154,8 @@ class Book:
             self._accounts.pop(user_id, None)
             self._tallies.pop(user_id, None)
             limits = {name: getattr(account, name) for name in _LIMITS}
+            # The wallet may not have joined the current season yet, and would then restart when it came back.
+            limits["season"] = self.server.season
             self.rows[writes.TOMBSTONE].append(astuple(Tombstone(self.digest(user_id), **limits)))
         self.statements += erasure.of_user(self.server.server_id, user_id)
 

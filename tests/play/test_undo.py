@@ -234,3 +234,12 @@ async def test_no_ceiling_freezes_a_table(world, stack):
     await world.room.run([ADA], nearly_overflow)
     await world.win(stack, ADA, 10**9)
     assert (await world.account(ADA)).balance == MAX_BALANCE - 99 * 10**11
+
+
+async def test_a_deletion_empties_a_wallet_that_was_not_used_this_season(world, stack):
+    await world.lose(stack, ADA)
+    await world.reset_all()
+    await privacy.delete(world.room, ADA)
+    assert await world.balance(ADA) == 0
+    await world.reset_all()
+    assert await world.balance(ADA) == 1000
