@@ -166,6 +166,13 @@ class Records:
         equal = [actions.c[name] == value for name, value in same.items()]
         return await self._latest_action(action.server_id, kinds, actions.c.number > action.number, *equal)
 
+    async def later_action_on_any_wallet(self, action: Action, kinds: Collection[str]) -> Action | None:
+        """As `later_action`, of those that name or list a member who has not deleted their account since."""
+        later = actions.c
+        lists_anyone = exists().where(imports.c.server_id == action.server_id, imports.c.action == later.number)
+        concerns_anyone = (later.target_id != 0) | lists_anyone
+        return await self._latest_action(action.server_id, kinds, later.number > action.number, concerns_anyone)
+
     async def later_action_on_wallets(self, action: Action, kinds: Collection[str]) -> Action | None:
         """As `later_action`, of those that name or list a member whom this one names or lists."""
         later, theirs, ours = actions.c, imports.alias(), imports.alias()

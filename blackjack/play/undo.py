@@ -53,7 +53,7 @@ async def _overtaken_by(room: Room, action: Action) -> Action | None:
     if action.kind in _BANS:
         return await records.later_action(action, _BANS, target_digest=action.target_digest)
     if action.kind == ActionKind.RESET_ALL:
-        return await records.later_action(action, _SETS_BALANCES)
+        return await records.later_action_on_any_wallet(action, _SETS_BALANCES)
     if action.kind != ActionKind.SETTING:
         return await records.later_action_on_wallets(action, _SETS_BALANCES)
     later = await records.later_action(action, [ActionKind.SETTING], subject=action.subject)

@@ -243,3 +243,13 @@ async def test_a_deletion_empties_a_wallet_that_was_not_used_this_season(world, 
     assert await world.balance(ADA) == 0
     await world.reset_all()
     assert await world.balance(ADA) == 1000
+
+
+@pytest.mark.parametrize("how", ["reset", "import"])
+async def test_an_action_on_a_deleted_account_does_not_keep_a_season_from_being_undone(world, stack, how):
+    await world.win(stack, BO)
+    season = await world.reset_all()
+    await (world.reset(ADA) if how == "reset" else world.import_balances({ADA: 5}))
+    await privacy.delete(world.room, ADA)
+    await world.undo(season)
+    assert await world.board() == {BO: 1010}
