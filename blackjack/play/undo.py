@@ -11,7 +11,7 @@ from blackjack.play.dealer import Dealer
 from blackjack.play.privacy import change_user
 from blackjack.play.refusals import Refusal, Why
 from blackjack.play.room import Room
-from blackjack.play.settings import value_of
+from blackjack.play.settings import value_of, with_setting
 from blackjack.play.state import Caller
 from storage.book import Book
 from storage.rows import Action
@@ -44,6 +44,8 @@ async def find(room: Room, number: int | None) -> Action:
         raise Refusal(Why.UNDO_OF_DELETED, number=action.number)
     if later := await _overtaken_by(room, action):
         raise Refusal(Why.OVERTAKEN, number=action.number, later=later.number)
+    if action.kind == ActionKind.SETTING and action.subject in _OTHER_LIMIT:
+        _refuse_crossed_limits(room, action)
     return action
 
 
@@ -71,6 +73,13 @@ def _limits_would_cross(room: Room, setting: Action) -> bool:
     overrides = _overrides_before(room, setting)
     lowest, highest = (int(overrides.get(key, value_of(room.house.defaults, key))) for key in ("min_bet", "max_bet"))
     return lowest > highest
+
+
+def _refuse_crossed_limits(room: Room, setting: Action) -> None:
+    """With no later action to name, it is refused as setting that value would be."""
+    if _limits_would_cross(room, setting):
+        default = value_of(room.house.defaults, setting.subject)
+        with_setting(room.settings, setting.subject, _overrides_before(room, setting).get(setting.subject, default))
 
 
 async def undo(room: Room, moderator: Caller, number: int, reason: str) -> bulk.Progress:

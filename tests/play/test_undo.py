@@ -4,6 +4,7 @@ import pytest
 
 from blackjack.play import economy, games, moderation, privacy, sheets
 from blackjack.play.refusals import Why
+from blackjack.play.settings import SettingError
 from blackjack.play.sheets import Balance
 from storage.book import MAX_BALANCE
 from tests.support.world import ADA, BO, CY, DI, MOD, World, refused
@@ -253,3 +254,13 @@ async def test_an_action_on_a_deleted_account_does_not_keep_a_season_from_being_
     await privacy.delete(world.room, ADA)
     await world.undo(season)
     assert await world.board() == {BO: 1010}
+
+
+async def test_an_undo_does_not_cross_a_limit_that_another_undo_brought_back(world):
+    raised = await world.set(max_bet=1000)
+    await world.set(min_bet=600)
+    lowered = await world.set(min_bet=5)
+    await world.undo(raised)
+    with pytest.raises(SettingError):
+        await world.undo(lowered)
+    assert (world.room.settings.table.min_bet, world.room.settings.table.max_bet) == (5, 500)
