@@ -208,6 +208,9 @@ async def change_setting(room: Room, moderator: Caller, key: str, value: Any, re
     async with room.moderating:
         restores = json.dumps(room.overrides[key]) if key in room.overrides else None
         log = partial(log_action, kind=ActionKind.SETTING, moderator=moderator, reason=reason, restores=restores)
+        if key == "monthly_seasons":
+            # The end that players were told, which an undo brings back.
+            log = partial(log, after=(await seasons.standing(room))[-1].ends_at)
         action = await save_overrides(room, key, _with_override(room, key, value), log)
     await seasons.schedule(room)
     return action

@@ -165,4 +165,11 @@ class _Undo:
 
     async def setting(self) -> Action:
         overrides = _overrides_before(self._room, self.undone)
-        return await moderation.save_overrides(self._room, self.undone.subject, overrides, self.log)
+        season, stated_end = (await seasons.standing(self._room))[-1], self.undone.after or 0
+
+        def log(book: Book, **details: object) -> Action:
+            if stated_end > book.now:
+                book.save_season(replace(season, ends_at=stated_end))
+            return self.log(book, **details)
+
+        return await moderation.save_overrides(self._room, self.undone.subject, overrides, log)

@@ -133,3 +133,15 @@ async def test_a_clock_that_steps_back_over_midnight_gives_no_second_daily(world
     for user in (ADA, BO):
         with refused(Why.DAILY_CLAIMED):
             await daily(world, user)
+
+
+async def test_undoing_a_stop_to_monthly_seasons_brings_back_the_stated_end(world):
+    await world.set(monthly_seasons=True)
+    await daily(world)
+    await world.set(daily_hour=18)
+    await go_to(world, at(4, 1, 5))
+    await world.undo(await world.set(monthly_seasons=False))
+    assert await go_to(world, at(4, 1, 19)) == 2
+    await world.set(daily_hour=6)
+    await world.undo(await world.set(monthly_seasons=False))
+    assert (await seasons.standing(world.room))[-1].ends_at == at(5, 1, 18)
