@@ -101,6 +101,8 @@ class Tournament(Struct, frozen=True):
     """Users who left after the start. Their buy-ins stay in the pot."""
     places: int = MAX_SEATS
     """How many entrants the gift cap has room for."""
+    paid_on: dict[int, int] = {}
+    """The day against whose gift cap each user's buy-in counts. It is `gift_day` for anyone who is missing."""
 
 
 def new_seed() -> bytes:

@@ -62,6 +62,7 @@ class TournamentDealer(Dealer):
         self._reserve_the_pot()
         wallets.count_as_given(self.book, account, economy, tournament.buy_in)
         self.book.hold(account, self.table.key, Reason.BUY_IN, self._key(), tournament.buy_in)
+        self._set(paid_on=tournament.paid_on | {caller.user_id: self.book.today.number})
         self._update(caller.user_id, chips=STARTING_CHIPS)
         if len(self.state.players) >= max(self.settings.table.seats, MIN_ENTRANTS):
             self.start(caller.user_id)
@@ -202,6 +203,10 @@ class TournamentDealer(Dealer):
         """So that no refund reaches an account that was reset or deleted since."""
         if self.state.open:
             self._set(forfeits=tuple(0 if user == user_id else user for user in self._tournament.forfeits))
+            self._drop_payment(user_id)
+
+    def _drop_payment(self, user_id: int) -> None:
+        self._set(paid_on={user: day for user, day in self._tournament.paid_on.items() if user != user_id})
 
     def _refund(self, user_id: int) -> None:
         self._uncount_gift(self._release(user_id, Reason.REFUND, self._tournament.buy_in))
@@ -211,8 +216,10 @@ class TournamentDealer(Dealer):
         self.book.account(user_id).left_tournament_at = int(self.book.now)
 
     def _uncount_gift(self, account: Account) -> None:
-        if account.gift_day == self._tournament.gift_day:
-            account.given = max(account.given - self._tournament.buy_in, 0)
+        tournament = self._tournament
+        if account.gift_day == tournament.paid_on.get(account.user_id, tournament.gift_day):
+            account.given = max(account.given - tournament.buy_in, 0)
+        self._drop_payment(account.user_id)
 
     def _unseat(self, user_id: int, move: Move) -> None:
         del self.state.players[user_id]

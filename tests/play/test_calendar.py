@@ -145,3 +145,15 @@ async def test_undoing_a_stop_to_monthly_seasons_brings_back_the_stated_end(worl
     await world.set(daily_hour=6)
     await world.undo(await world.set(monthly_seasons=False))
     assert (await seasons.standing(world.room))[-1].ends_at == at(5, 1, 18)
+
+
+async def test_a_refunded_buy_in_frees_the_gift_cap_of_the_day_on_which_it_was_paid(world):
+    await games.enter_tournament(world.room, world.caller(ADA), "100")
+    await go_to(world, at(3, 11))
+    for user in (BO, CY):
+        await games.enter_tournament(world.room, world.caller(user))
+    await economy.give(world.room, world.caller(ADA), world.caller(DI), "30")
+    await games.start_tournament(world.room, world.caller(ADA))
+    await games.leave(world.room, CY)
+    await moderation.close_tables(world.room, world.caller(MOD), CHANNEL, "")
+    assert [(await world.account(user)).given for user in (ADA, BO, CY)] == [3000, 0, 0]
