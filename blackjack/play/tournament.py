@@ -223,6 +223,8 @@ class TournamentDealer(Dealer):
 
     def _unseat(self, user_id: int, move: Move) -> None:
         del self.state.players[user_id]
+        for entrant in self.state.players:
+            self.book.account(entrant).reserved = pot(self.state)
         if (index := self._live_seat(user_id)) is not None:
             self.move(index, move)
         elif not self.state.live and not self._finish_if_decided():

@@ -157,3 +157,10 @@ async def test_a_refunded_buy_in_frees_the_gift_cap_of_the_day_on_which_it_was_p
     await games.leave(world.room, CY)
     await moderation.close_tables(world.room, world.caller(MOD), CHANNEL, "")
     assert [(await world.account(user)).given for user in (ADA, BO, CY)] == [3000, 0, 0]
+
+
+async def test_a_pot_that_shrinks_frees_the_gift_cap_of_those_who_stay(world):
+    for user in (ADA, BO, CY):
+        await games.enter_tournament(world.room, world.caller(user), "100")
+    await games.leave(world.room, CY)
+    assert await economy.give(world.room, world.caller(DI), world.caller(ADA), "all") == 30_000
