@@ -91,7 +91,7 @@ class Book:
         self.rows: dict[writes.Put, list[writes.Row]] = defaultdict(list)
         self.statements: list[Executable] = []
         self.gained = 0
-        """What `post` has added to all wallets together."""
+        """What `post` has added to the wallets of the current season together."""
         self._page = page
         self._seasons = page.seasons
         self._tombstones = page.tombstones
@@ -165,8 +165,9 @@ class Book:
         self, account: Account, reason: str, key: str, amount: int, held: int = 0, round: int | None = None
     ) -> None:
         if amount + held:
-            self.gained += amount + held
             self._tally(account).count_change()
+        if account.season == self.server.season:
+            self.gained += amount + held
         self._enter(account, reason, key, amount, held, round)
 
     def hold(self, account: Account, table_key: str, reason: str, key: str, stake: int) -> None:

@@ -164,3 +164,14 @@ async def test_a_pot_that_shrinks_frees_the_gift_cap_of_those_who_stay(world):
         await games.enter_tournament(world.room, world.caller(user), "100")
     await games.leave(world.room, CY)
     assert await economy.give(world.room, world.caller(DI), world.caller(ADA), "all") == 30_000
+
+
+async def test_a_new_season_does_not_count_a_refund_to_the_last_one(world):
+    await world.set(monthly_seasons=True)
+    for user in (ADA, BO, CY):
+        await games.enter_tournament(world.room, world.caller(user), "100")
+    await games.start_tournament(world.room, world.caller(ADA))
+    await games.leave(world.room, CY)
+    await world.join(CY, 10)
+    await go_to(world, at(4, 1))
+    assert (await world.reset_all()).old == "300000"
