@@ -22,8 +22,8 @@ from msgspec import Struct
 UNMARKED = 0
 """The mark of a new file, and of one from release 1.0.0."""
 
-_FILE_HEADER = struct.Struct(">18xB41xi4xi")
-"""The format's write version, `user_version` and `application_id`."""
+_FILE_HEADER = struct.Struct(">18xB5xI32xi4xi")
+"""The format's write version, the change counter, `user_version` and `application_id`."""
 _WRITES_A_LOG = 2
 _LOG_HEADER = struct.Struct(">8xI4x8s8x")
 """The page size and the salt."""
@@ -35,6 +35,8 @@ class Header(Struct, frozen=True):
     uses_log: bool
     mark: int
     previous_mark: int
+    is_fresh_backup: bool
+    """Written in one go and never run on, which is all that tells a backup made by release 1.0.0."""
 
 
 def new_mark() -> int:
@@ -51,8 +53,9 @@ def read_header(file: BinaryIO, offset: int = 0) -> Header | None:
     data = file.read(_FILE_HEADER.size)
     if len(data) < _FILE_HEADER.size:
         return None
-    version, mark, previous_mark = _FILE_HEADER.unpack(data)
-    return Header(version == _WRITES_A_LOG, mark, previous_mark)
+    version, changes, mark, previous_mark = _FILE_HEADER.unpack(data)
+    uses_log = version == _WRITES_A_LOG
+    return Header(uses_log, mark, previous_mark, is_fresh_backup=changes == 1 and not uses_log)
 
 
 def is_stray(log: Path, file: BinaryIO) -> bool:

@@ -60,6 +60,9 @@ class SqliteFile:
             log.warning("%s was replaced. The log of the earlier file is not applied, and is now %s.", self.path, kept)
         header = marks.read_header(self._handle)
         self._mark = header.mark if header else marks.UNMARKED
+        if self.is_locked and header and header.is_fresh_backup:
+            # A note that no data matches, so that this stays known if the start fails.
+            self.note.write(marks.new_mark())
 
     def close(self) -> None:
         self.stop_guarding()

@@ -200,6 +200,9 @@ async def test_a_released_database_has_no_era_until_it_is_put_back(path, tmp_pat
     assert (await word_and_era(path))[1] != ""
     await restore(released, tmp_path / "new" / path.name)
     assert (await word_and_era(tmp_path / "new" / path.name))[1] != ""
+    with closing(sqlite3.connect(released)) as connection:
+        connection.execute("VACUUM INTO ?", [str(tmp_path / "its backup.db")])
+    assert (await word_and_era(tmp_path / "its backup.db"))[1] != ""
 
 
 @pytest.mark.parametrize("lose", [Path.unlink, lambda path: os.truncate(path, 0)])

@@ -31,6 +31,7 @@ resource = pytest.importorskip("resource", reason="needs Unix signals and limits
 WITH_BACKGROUND_WORK = """
 import asyncio, time
 from blackjack import cli
+from blackjack.host import stopping
 from blackjack.ui.client import Bot
 
 async def setup_hook(bot):
@@ -39,6 +40,7 @@ async def setup_hook(bot):
 
 if __name__ == "__main__":
     Bot.setup_hook = setup_hook
+    stopping._LAST_SECONDS = {last_seconds}
     cli.main()
 """
 
@@ -64,7 +66,7 @@ def python(*arguments):
     ("work", "is_orderly"), [("house.worker.run(time.sleep, 100)", True), ("asyncio.to_thread(time.sleep, 100)", False)]
 )
 async def test_a_stop_does_not_wait_for_work_that_hangs(tmp_path, standin, work, is_orderly):
-    (tmp_path / "script.py").write_text(WITH_BACKGROUND_WORK.format(work=work))
+    (tmp_path / "script.py").write_text(WITH_BACKGROUND_WORK.format(work=work, last_seconds=60 if is_orderly else 1))
     async with BotProcess(standin, tmp_path, script=tmp_path / "script.py") as bot:
         assert await bot.stop() == 0
     assert "Traceback" not in bot.log
