@@ -2,16 +2,25 @@ import pytest
 from msgspec.structs import replace
 
 from blackjack.engine import payout
-from blackjack.play import casino
+from blackjack.play import bulk, casino, wallets
+from storage import tally
 from storage.book import Book
 from tests.simulation import simulate
 
+MUST_HAPPEN = (
+    *("restarts", "failed commits", "timeouts", "double clicks", "stale clicks", "tournament starts", "deletions"),
+    *("undos that fell short", "new seasons", "stakes over a month's end", "gifts", "dailies", "rescues", "boards"),
+)
 
-async def test_a_run_loses_nothing_and_its_seed_replays_it(tmp_path_factory):
-    runs = [await simulate(tmp_path_factory.mktemp("run"), 4000, 1, restart_chance=0.05) for _ in range(2)]
-    (tally, wallets), (_, again) = runs
-    assert wallets == again
-    assert all(tally[name] for name in ("restarts", "failed commits", "timeouts", "tournament", "undo", "reset_all"))
+
+async def test_a_run_goes_as_the_model_predicts(tmp_path):
+    counts, _ = await simulate(tmp_path, 2000, 1, restart_chance=0.05, play_share=0.4)
+    assert [name for name in MUST_HAPPEN if not counts[name]] == []
+
+
+async def test_a_seed_replays_its_run(tmp_path_factory):
+    first, again = [await simulate(tmp_path_factory.mktemp("run"), 300, 3, 8, 0.05, 0.5) for _ in range(2)]
+    assert first == again
 
 
 def break_settlement(monkeypatch):
@@ -48,15 +57,47 @@ def break_ledger(monkeypatch):
     monkeypatch.setattr(Book, "post", doubles_unrecorded)
 
 
+def remove_a_guard(monkeypatch):
+    monkeypatch.setattr(wallets, "active_account", lambda book, user_id, name: book.account(user_id, name))
+
+
+def refuse_too_much(monkeypatch):
+    monkeypatch.setattr(wallets, "daily_is_due", lambda book, account: False)
+
+
+def break_a_board(monkeypatch):
+    score = tally.score
+
+    def losses_keep_streaks(account, net, today):
+        if net < 0:
+            account.net += net
+            return []
+        return score(account, net, today)
+
+    monkeypatch.setattr(tally, "score", losses_keep_streaks)
+
+
+def break_undo(monkeypatch):
+    def withdraws_everyone(book, dealers, entries):
+        for dealer in dealers:
+            dealer.withdraw_all()
+
+    monkeypatch.setattr(bulk, "withdraw_if_short", withdraws_everyone)
+
+
 @pytest.mark.parametrize(
     ("sabotage", "caught_as"),
     [
-        (break_settlement, "wrong credits"),
+        (break_settlement, "wrong credits|reported"),
         (break_resume, "a hand was lost"),
         (break_ledger, "does not match"),
+        (remove_a_guard, "accepted, not refused as {'banned'}"),
+        (refuse_too_much, "refused as daily_claimed, not accepted"),
+        (break_a_board, "wrong board of streak"),
+        (break_undo, "a stake was withdrawn for nothing"),
     ],
 )
 async def test_the_simulation_catches_a_planted_fault(tmp_path, monkeypatch, sabotage, caught_as):
     sabotage(monkeypatch)
     with pytest.raises(AssertionError, match=caught_as):
-        await simulate(tmp_path, 600, 2, server_count=8, restart_chance=0.1)
+        await simulate(tmp_path, 1000, 2, server_count=12, restart_chance=0.1, play_share=0.4)

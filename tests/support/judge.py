@@ -1,0 +1,99 @@
+"""Holds one server of the bot against the model: each answer as it comes, and the wallets and boards on demand."""
+
+import itertools
+
+from blackjack.play import history, moderation, seasons
+from blackjack.play.refusals import Refusal
+from blackjack.play.settings import SettingError
+from storage.boards import Measure
+from tests.support.model import boards
+from tests.support.model.books import Books
+from tests.support.model.moderators import Moderators
+from tests.support.model.players import Players
+from tests.support.model.tables import Tables
+
+USERS = range(1, 9)
+
+
+async def read_board(room, measure, period, season, user):
+    """Every page, and the user's own place as each page gives it."""
+    places, own, number, has_more = [], set(), 1, True
+    while has_more:
+        page = await history.leaderboard(room, measure, period, number, user, season)
+        places += [(place.user_id, (place.rank, place.value)) for place in page.places]
+        own.add(page.own and (page.own.rank, page.own.value))
+        number, has_more = number + 1, page.has_more
+    return places, own
+
+
+def every_board(current_season):
+    """Each measure over each period, and over the last two seasons that have ended."""
+    past = [(history.Period.SEASON, season) for season in range(1, current_season)[-2:]]
+    spans = [(period, None) for period in history.Period] + past
+    return [(measure, period, season) for measure in Measure for period, season in spans]
+
+
+class Judge:
+    def __init__(self, world, server_id, tally):
+        self.world, self.server_id, self.tally = world, server_id, tally
+        self.books = Books(world.clock.now)
+        self.tables = Tables(self.books)
+        self.players = Players(self.books, self.tables, screen=self)
+        self.moderators = Moderators(self.books, self.tables, self.players)
+
+    @property
+    def room(self):
+        return self.world.casino.room(self.server_id)
+
+    def shows_cards(self, key):
+        return key in self.room.tables and not self.room.tables[key].between_rounds
+
+    def shows_cards_of(self, user, key):
+        return key in self.room.tables and self.room.tables[key].has_cards(user)
+
+    async def hear(self, name, verdict, request, report=lambda _answer: None):
+        """Returns whether the bot accepted. `report` picks from its answer what the model's `accept` returns."""
+        try:
+            answer = await request
+        except (Refusal, SettingError) as refusal:
+            code = refusal.why.value if isinstance(refusal, Refusal) else "bad_setting"
+            assert code in verdict.refusals, f"{name} was refused as {code}, not {verdict.refusals or 'accepted'}"
+            self.tally[f"refused as {code}"] += 1
+            return False
+        assert not verdict.refusals, f"{name} was accepted, not refused as {verdict.refusals}"
+        expected, reported = verdict.accept(), report(answer)
+        assert reported == expected, f"{name} reported {reported}, not {expected}"
+        self.tally[name] += 1
+        return True
+
+    async def check_wallets(self):
+        room, books = self.room, self.books
+        accounts = await room.preview(USERS, lambda book: [book.account(user) for user in USERS])
+        for account in accounts:
+            member = books.look_at(account.user_id)
+            stored = account.worth, account.held, account.table_key, account.rescued, account.banned
+            modelled = member.worth, member.held, member.table, member.marks, member.limits.banned
+            assert stored == modelled, f"wrong credits: user {account.user_id} has {stored}, not {modelled}"
+
+    async def check_server(self):
+        standing = await seasons.standing(self.room)
+        stored, modelled = (len(standing), standing[-1].ends_at), (self.books.season, self.books.season_ends_at)
+        assert stored == modelled, f"wrong season: {stored}, not {modelled}"
+        assert self.room.overrides == self.books.own_settings, "wrong settings"
+        totals = await moderation.totals(self.room)
+        assert (totals.members, totals.credits) == boards.totals(self.books), "wrong totals"
+
+    async def check_board(self, measure, period, season, user):
+        places, own = await read_board(self.room, measure, period, season, user)
+        expected = boards.board(self.books, measure, period, season)
+        wrong = f"wrong board of {measure} for {season or period}: {places} and {own}, not {expected}"
+        assert sorted(places) == sorted(expected.items()), wrong
+        assert [place for _, place in places] == sorted(expected.values()), wrong
+        assert own == {expected.get(user)}, wrong
+        self.tally["boards"] += 1
+
+    async def check_everything(self):
+        await self.check_wallets()
+        await self.check_server()
+        for board, user in zip(every_board(self.books.season), itertools.cycle(USERS)):
+            await self.check_board(*board, user)
