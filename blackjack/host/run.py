@@ -35,6 +35,8 @@ def run(config: Config) -> None:
 async def _serve(config: Config, token: str) -> None:
     stop = stop_on_signals()
     async with open_bot(config, Clock()) as bot:
+        # discord.py cannot close a client that it has not set up, and a stop can come before the login.
+        await bot.__aenter__()
         # What exists by now lives as long as the process, so the collector need not walk it again and again.
         gc.freeze()
         gc.set_threshold(50_000, 2, 2)

@@ -6,6 +6,7 @@ import socket
 import ssl
 import subprocess
 import sys
+import time
 from contextlib import aclosing
 from functools import partial
 from pathlib import Path
@@ -23,8 +24,8 @@ from storage.errors import StorageError
 from storage.restore import restore
 from storage.sqlite import Sqlite
 from tests.support.players import Crowd, server_id, user_id
-from tests.support.process import ROOT, BotProcess, Relay, cli, fails_with, until
-from tests.support.standin import StandIn
+from tests.support.process import NOWHERE, ROOT, BotProcess, Relay, cli, command_line, environment, fails_with, until
+from tests.support.standin import TOKEN, StandIn
 
 resource = pytest.importorskip("resource", reason="needs Unix signals and limits")
 
@@ -138,3 +139,19 @@ def test_missing_root_certificates_are_named():
 async def test_a_name_that_the_console_cannot_show_does_not_fail_a_command(tmp_path, backup, monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "ascii")
     assert (await cli(tmp_path, "restore", backup.rename(tmp_path / "José.db"))).returncode == 0
+
+
+async def test_a_stop_before_the_login_is_plain(tmp_path):
+    async with aclosing(await Database.open(Sqlite(tmp_path / "data/blackjack.db"), Shards())) as database:
+        logins = await login.Logins.load(database, Shards(), TOKEN)
+        logins.failures, logins.last_at = 20, time.time()
+        await logins.save(database, Shards())
+    process = await asyncio.create_subprocess_exec(
+        *command_line(NOWHERE), cwd=tmp_path, env=environment(), stderr=subprocess.PIPE
+    )
+    try:
+        await process.stderr.readuntil(b"before logging in")
+    finally:
+        process.terminate()
+    _, log = await process.communicate()
+    assert (process.returncode, b"Traceback" in log) == (0, False)
