@@ -1,11 +1,13 @@
 """Rules about credits that nothing else would miss: the books balance whether or not they hold."""
 
 import asyncio
+from datetime import UTC, datetime
 
 import pytest
 
 from blackjack.play import economy, games, moderation, privacy, seasons
 from blackjack.play.refusals import Why
+from blackjack.play.sheets import Balance
 from tests.support.world import ADA, BO, CHANNEL, CY, DI, MOD, refused
 
 DAY = 86_400
@@ -88,3 +90,162 @@ async def test_nothing_begins_while_a_reset_takes_in_every_table(world):
     await acting
     await world.join(ADA, 100)
     assert await world.balance(ADA) == 900
+
+
+async def ways_back(world, user):
+    with refused(Why.BROKE) as caught:
+        await world.join(user)
+    return caught.value.data["waits"]
+
+
+async def test_a_broke_player_is_told_when_each_way_back_opens(world, clock):
+    await world.set_balance(ADA, 0)
+    await rescue(world, ADA)
+    claim = await economy.daily(world.room, world.caller(ADA))
+    await world.set_balance(ADA, 0)
+    assert await ways_back(world, ADA) == {"daily": claim.next_at, "rescue": clock.now() + 900}
+    await clock.advance(899)
+    with refused(Why.RESCUE_WAIT):
+        await rescue(world, ADA)
+    await clock.advance(1)
+    assert await ways_back(world, ADA) == {"daily": claim.next_at, "rescue": 0}
+    assert (await rescue(world, ADA)).balance == 5000
+    await world.set_balance(ADA, 0)
+    await world.set(daily_credits=0, rescue_credits=0)
+    assert await ways_back(world, ADA) == {}
+
+
+async def test_a_daily_claimed_in_a_days_first_second_counts_once_and_for_the_streak(world, clock):
+    clock.step(DAY / 2)
+    await economy.daily(world.room, world.caller(ADA))
+    with refused(Why.DAILY_CLAIMED):
+        await economy.daily(world.room, world.caller(ADA))
+    clock.step(DAY)
+    assert (await economy.daily(world.room, world.caller(ADA))).streak == 2
+
+
+async def test_gifts_reach_each_limit_to_the_hundredth_and_no_further(world):
+    await give(world, ADA, BO, "0.01")
+    assert await give(world, ADA, BO, "all") == 49_999
+    with refused(Why.GIVE_CAP):
+        await give(world, ADA, CY, "0.01")
+    with refused(Why.RECEIVE_CAP):
+        await give(world, CY, BO, "0.01")
+
+    await world.set_balance(DI, 2)
+    await rescue(world, DI)
+    assert await give(world, DI, CY, "all") == 200
+    with refused(Why.RESCUE_NOT_GIVEN):
+        await give(world, DI, CY, "0.01")
+
+
+@pytest.mark.parametrize("bet", [5, 500])
+async def test_a_usual_bet_may_be_at_a_limit_and_all_that_one_has(world, bet):
+    await world.set_balance(ADA, bet)
+    await games.choose_bet(world.room, world.caller(ADA), f"c{CHANNEL}", str(bet))
+    await world.join(ADA)
+    assert await world.balance(ADA) == 0
+
+
+async def test_a_changed_bet_replaces_the_one_already_placed(world):
+    table = await world.join(ADA, 100)
+    await games.choose_bet(world.room, world.caller(ADA), table.key, "30")
+    account = await world.account(ADA)
+    assert (account.balance, account.held) == (97_000, 3000)
+
+
+async def test_the_bet_steps_through_round_numbers_within_the_limits_and_the_wallet(world, stack):
+    await world.win(stack, ADA, 10)
+    await world.set_balance(ADA, 120.5)
+    for up, expected in ((True, [15, 20, 25, 30, 50, 75, 100, 120]), (False, [100, 75, 50, 30, 25, 20, 15, 10, 5])):
+        for bet in expected:
+            table = await games.step_bet(world.room, world.caller(ADA), up)
+            assert table.state.players[ADA].usual_bet == bet * 100
+        with refused(Why.BET_AT_LIMIT):
+            await games.step_bet(world.room, world.caller(ADA), up)
+
+
+async def test_closing_tables_leaves_other_channels_alone(world):
+    await world.join(ADA, 100)
+    await world.join(BO, 100, channel=5)
+    await moderation.close_tables(world.room, world.caller(MOD), CHANNEL, "")
+    assert [await world.balance(user) for user in (ADA, BO)] == [1000, 900]
+
+
+async def test_a_wallet_above_the_ceiling_for_grants_can_still_be_lowered(world):
+    await world.import_balances({ADA: 2 * 10**12})
+    await moderation.adjust(world.room, world.caller(MOD), world.caller(ADA), "-1", "")
+    assert await world.balance(ADA) == 2 * 10**12 - 1
+
+
+async def test_an_imports_preview_leaves_out_only_deleted_accounts(world):
+    for user in (ADA, BO):
+        await world.set_balance(user, 70)
+    await privacy.delete(world.room, BO)
+    rows = [Balance(user, 500, "") for user in (ADA, BO, CY)]
+    assert await moderation.preview_import(world.room, rows) == ([rows[0], rows[2]], 7000)
+
+
+async def test_banning_one_deleted_account_bans_no_other_in_its_batch(world):
+    for user in (ADA, BO):
+        await world.set_balance(user, 70)
+        await privacy.delete(world.room, user)
+    _, claim = await asyncio.gather(world.ban(ADA), economy.daily(world.room, world.caller(BO)))
+    assert claim.balance == 10_000
+
+
+async def test_a_deletion_keeps_the_others_in_their_seats(world, stack):
+    stack("T T 7 T T T")
+    table = await world.shared_round(ADA, BO)
+    await world.clock.advance(31)
+    await privacy.delete(world.room, ADA)
+    assert [seated.user_id for seated in table.state.seated] == [0, BO]
+
+
+async def test_a_seasons_top_ten_does_not_wait_for_the_next_seasons_stakes(world, clock):
+    await world.set(monthly_seasons=True)
+    await world.import_balances({user: user for user in range(1, 12)})
+    clock.step(22 * DAY)
+    await seasons.end_if_due(world.room)
+    await world.join(ADA)
+    finale = await seasons.finale(world.room, (await seasons.standing(world.room))[-1])
+    assert [place.user_id for place in finale.places] == list(range(11, 1, -1))
+
+
+async def test_a_push_neither_counts_for_a_streak_nor_breaks_it_and_a_loss_does(world, stack):
+    await world.win(stack, ADA)
+    stack("T T T T")
+    await world.solo(ADA)
+    await world.play(ADA, "stand")
+    await world.win(stack, ADA)
+    await world.lose(stack, ADA)
+    await world.win(stack, ADA)
+    assert [await world.board("streak", period) for period in ("today", "week", "season", "all")] == [{ADA: 2}] * 4
+
+
+async def test_a_gift_costs_the_sender_what_the_receiver_gets(world):
+    await give(world, ADA, BO, "12.50")
+    assert [await world.balance(user) for user in (ADA, BO)] == [987.5, 1012.5]
+
+
+async def test_an_import_withdraws_only_the_hands_of_those_it_lists(world, stack):
+    stack("T T 7 T T T")
+    await world.shared_round(ADA, BO, bet=100)
+    await world.import_balances({ADA: 77})
+    await world.play(BO, "stand")
+    assert [await world.balance(user) for user in (ADA, BO)] == [77, 1100]
+
+
+async def test_only_ones_own_cards_hold_up_a_deletion(world, stack):
+    stack("T 7 T T")
+    table = await world.shared_round(ADA)
+    await world.join(BO, 100)
+    await privacy.delete(world.room, BO)
+    assert (list(table.state.players), table.state.live) == ([ADA], True)
+
+
+async def test_decembers_season_ends_with_the_year(world, clock):
+    clock.step(datetime(2027, 12, 15, tzinfo=UTC).timestamp() - clock.now())
+    await world.set(monthly_seasons=True)
+    [season] = await seasons.standing(world.room)
+    assert datetime.fromtimestamp(season.ends_at, UTC) == datetime(2028, 1, 1, tzinfo=UTC)

@@ -4,9 +4,24 @@ import pytest
 
 from blackjack.engine.hands import Move
 from blackjack.play import games
+from blackjack.play.refusals import Why
+from blackjack.play.state import Stage
 from blackjack.play.table import Phase
 from storage.errors import UnavailableError
-from tests.support.world import ADA, BO
+from tests.support.world import ADA, BO, CY, refused
+
+
+class Audience:
+    def __init__(self, clock):
+        self.clock = clock
+        self.reminders = []
+        """Who was reminded, when, and of what deadline."""
+
+    def changed(self):
+        pass
+
+    def remind(self, user_ids, deadline):
+        self.reminders.append((user_ids, self.clock.now(), deadline))
 
 
 @pytest.fixture
@@ -57,12 +72,90 @@ async def test_timers_start_afresh_after_a_failed_commit(world, stack, clock, tm
     table = await world.shared_round(ADA, BO)
     await clock.advance(29)
     moved = (tmp_path / "blackjack.db").rename(tmp_path / "gone")
+
+    def put_back_after_one_try(_seconds):
+        if moved.exists():
+            moved.rename(tmp_path / "blackjack.db")
+
+    world.house.ledger.on_commit = put_back_after_one_try
     if failing == "move":
         with pytest.raises(UnavailableError):
             await games.move(world.room, table, ADA, Move.STAND)
     else:
         await clock.advance(1)
-    moved.rename(tmp_path / "blackjack.db")
     assert table.deadlines == dict.fromkeys([0, 1], clock.monotonic() + 30)
     await clock.advance(30)
     assert table.phase is Phase.RESULTS
+
+
+async def test_a_second_bet_does_not_put_off_the_deal(world, clock):
+    table = await world.join(ADA)
+    await clock.advance(10)
+    await world.join(BO)
+    assert table.deal_at == clock.monotonic() + 5
+
+
+async def test_in_seat_order_each_seat_gets_the_full_time(world, stack, clock):
+    await world.set(turns="in_order")
+    stack("T T 7 T T T")
+    table = await world.shared_round(ADA, BO)
+    await clock.advance(30)
+    assert table.deadlines == {1: clock.monotonic() + 30}
+
+
+async def test_those_who_run_out_together_share_one_reminder_ten_seconds_before(world, stack, clock):
+    stack("T 2 2 7 T 3 3 T 4 4")
+    table = await world.shared_round(ADA, BO, CY)
+    dealt_at = clock.now()
+    table.audience = audience = Audience(clock)
+    for user in (BO, CY):
+        await clock.advance(3)
+        await games.move(world.room, table, user, Move.HIT)
+    await clock.advance(30)
+    assert audience.reminders == [([ADA, BO], dealt_at + 20, dealt_at + 30), ([CY], dealt_at + 26, dealt_at + 36)]
+
+
+async def test_a_lobby_of_two_starts_after_a_minute_and_then_gives_time_to_bet(world, clock):
+    for user in (ADA, BO):
+        table = await games.enter_tournament(world.room, world.caller(user))
+        await clock.advance(29.5)
+    assert table.state.tournament.stage is Stage.LOBBY
+    await clock.advance(1)
+    assert (table.state.tournament.stage, table.deal_at) == (Stage.RUNNING, clock.monotonic() + 30)
+
+
+async def test_a_bet_that_may_mean_chips_stakes_credits_again_after_ten_minutes(world, clock):
+    await games.enter_tournament(world.room, world.caller(ADA))
+    await clock.advance(60 + 599)
+    with refused(Why.TOURNAMENT_JUST_ENDED):
+        await games.bet(world.room, world.caller(ADA), "c5", "10", may_mean_chips=True)
+    await clock.advance(1)
+    await games.bet(world.room, world.caller(ADA), "c5", "10", may_mean_chips=True)
+    assert await world.balance(ADA) == 990
+
+
+async def test_a_shared_table_closes_after_five_minutes_without_a_bet(world, stack, clock):
+    stack("T 7 T T")
+    table = await world.shared_round(ADA)
+    await games.move(world.room, table, ADA, Move.STAND)
+    await clock.advance(299)
+    assert table.state.open
+    await clock.advance(1)
+    assert not table.state.open
+    await clock.advance(60)
+    assert (world.room.tables, world.house.table_count) == ({}, 0)
+
+
+@pytest.mark.parametrize(("answered", "gap_seconds"), [(True, 0.3), (False, 3)])
+async def test_the_click_gap_ends_soon_after_the_answer_or_by_itself(world, stack, clock, answered, gap_seconds):
+    stack("2 T 7 3 T T 2 2")
+    table = await world.shared_round(ADA, BO)
+    await games.move(world.room, table, ADA, Move.HIT, table.frame)
+    if answered:
+        table.was_shown_to(ADA)
+    await clock.advance(gap_seconds - 0.01)
+    with refused(Why.TOO_SOON):
+        await games.move(world.room, table, ADA, Move.HIT, table.frame)
+    await clock.advance(0.02)
+    await games.move(world.room, table, ADA, Move.HIT, table.frame)
+    assert len(table.round.seats[0].hands[0].cards) == 4

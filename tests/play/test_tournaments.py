@@ -1,9 +1,15 @@
+from contextlib import nullcontext
+
 import pytest
 
+from blackjack.engine.hands import Move
 from blackjack.play import economy, games, moderation, privacy
 from blackjack.play.refusals import Why
 from blackjack.play.state import Stage
 from tests.support.world import ADA, BO, CHANNEL, CY, DI, MOD, refused
+
+ADA_LOSES = "T T 8 7 T T"
+"""Her 17 and Bo's 20, against 18."""
 
 
 async def enter(world, *users, buy_in="100", hands=1, start=True):
@@ -130,3 +136,136 @@ async def test_leaving_in_mid_hand_and_then_deleting_erases_the_name(world, stac
     await privacy.delete(world.room, user)
     assert str(user) not in await world.everything_stored()
     assert f"user{BO}" in str((await world.house.records.table(world.room.server_id, f"t{CHANNEL}")).state)
+
+
+async def hand(world, stack, names, *chips):
+    """Ada, Bo and Cy bet these chips, in that order, and stand."""
+    stack(names)
+    for user, amount in zip((ADA, BO, CY), chips, strict=False):
+        await bet(world, user, amount)
+    for user in (ADA, BO, CY)[: len(chips)]:
+        await world.play(user, "stand")
+
+
+async def test_it_lasts_as_many_hands_as_were_set(world, stack):
+    table = await enter(world, ADA, BO, hands=3)
+    stages = []
+    for _ in range(3):
+        await hand(world, stack, ADA_LOSES, 10, 10)
+        stages.append(table.state.tournament.stage)
+    assert (stages, await balances(world, ADA, BO)) == ([Stage.RUNNING, Stage.RUNNING, Stage.FINISHED], [900, 1100])
+
+
+@pytest.mark.parametrize("idle", [False, True])
+async def test_the_last_ten_chips_can_be_bet_and_losing_them_ends_it(world, stack, clock, idle):
+    table = await enter(world, ADA, BO, hands=10)
+    for chips in (500, 490):
+        await hand(world, stack, ADA_LOSES, chips, 10)
+    stack(ADA_LOSES)
+    await bet(world, BO, 20)
+    await (clock.advance(table.deal_at - clock.monotonic()) if idle else bet(world, ADA, 10))
+    assert table.state.record.deal.bets == (1000, 2000)
+    await clock.advance(30)
+    assert await balances(world, ADA, BO) == [900, 1100]
+
+
+async def test_a_double_can_take_every_chip_and_is_off_beyond_that(world, stack):
+    table = await enter(world, ADA, BO, hands=3)
+    await hand(world, stack, ADA_LOSES, 10, 10)
+    stack("5 5 7 6 6 T T")
+    await bet(world, ADA, 500)
+    await bet(world, BO, 500)
+    assert [Move.DOUBLE in table.choices(seat) for seat in (0, 1)] == [False, True]
+    with refused(Why.SHORT_OF_CHIPS):
+        await world.play(ADA, "double")
+
+
+async def test_a_bet_with_no_amount_repeats_the_last_bet_of_chips(world, stack):
+    table = await enter(world, ADA, BO, hands=2)
+    await hand(world, stack, ADA_LOSES, 70, 10)
+    await games.bet(world.room, world.caller(ADA), table.key, None)
+    assert table.state.players[ADA].bet == 7000
+
+
+async def test_a_full_lobby_starts_at_once(world):
+    await world.set(seats=3)
+    table = await enter(world, ADA, BO, start=False)
+    assert table.state.tournament.stage is Stage.LOBBY
+    await enter(world, CY, start=False)
+    assert table.state.tournament.stage is Stage.RUNNING
+
+
+@pytest.mark.parametrize(
+    ("limit", "typed", "buy_in"), [(500, None, 50), (100, None, 14), (500, "max", 250), (500, "0", 0)]
+)
+async def test_a_buy_in_that_is_not_a_number_fits_the_gift_cap(world, limit, typed, buy_in):
+    await world.set(daily_give_limit=limit)
+    await enter(world, ADA, buy_in=typed, start=False)
+    assert await world.balance(ADA) == 1000 - buy_in
+
+
+@pytest.mark.parametrize(("next_day", "given"), [(False, 3000), (True, 7000)])
+async def test_a_refund_frees_the_gift_cap_only_of_the_day_it_was_paid(world, clock, next_day, given):
+    await enter(world, ADA, start=False)
+    clock.step(86_400 if next_day else 0)
+    await economy.give(world.room, world.caller(ADA), world.caller(BO), str(given // 100))
+    await games.leave(world.room, ADA)
+    assert (await world.account(ADA)).given == given
+
+
+@pytest.mark.parametrize(
+    ("buy_in", "started", "asks"), [("100", True, True), ("100", False, False), ("0", True, False)]
+)
+async def test_leaving_needs_consent_only_where_it_costs_a_buy_in(world, buy_in, started, asks):
+    table = await enter(world, ADA, BO, CY, buy_in=buy_in, start=started)
+    with pytest.raises(games.ForfeitError) if asks else nullcontext():
+        await games.leave(world.room, ADA, may_forfeit=False)
+    assert (ADA in table.state.players, await world.balance(ADA)) == ((True, 900) if asks else (False, 1000))
+
+
+async def test_leaving_between_hands_holds_up_neither_the_deal_nor_the_prize(world, stack):
+    table = await enter(world, ADA, BO, CY, hands=5)
+    stack(ADA_LOSES)
+    await bet(world, ADA, 10)
+    await bet(world, BO, 10)
+    await games.leave(world.room, CY)
+    assert table.state.live
+    await world.play(ADA, "stand")
+    await world.play(BO, "stand")
+    await games.leave(world.room, BO)
+    assert await balances(world, ADA, BO, CY) == [1200, 900, 900]
+
+
+async def test_resetting_an_entrant_takes_their_buy_in_out_of_the_pot(world):
+    table = await enter(world, ADA, BO, CY, DI)
+    await games.leave(world.room, DI)
+    await world.reset(CY)
+    assert list(table.state.players) == [ADA, BO]
+    await world.reset(BO)
+    assert await balances(world, ADA, BO, CY, DI) == [1100, 1000, 1000, 900]
+
+
+async def test_resetting_the_only_entrant_calls_it_off(world):
+    table = await enter(world, ADA, start=False)
+    await world.reset(ADA)
+    assert (table.state.tournament.stage, await world.balance(ADA)) == (Stage.CANCELLED, 1000)
+
+
+@pytest.mark.parametrize(("listed", "expected"), [(BO, [1000, 77]), (DI, [900, 900])])
+async def test_an_import_calls_it_off_only_if_it_lists_an_entrant(world, listed, expected):
+    await enter(world, ADA, BO)
+    await world.import_balances({listed: 77})
+    assert await balances(world, ADA, BO) == expected
+
+
+async def test_no_new_lobby_opens_until_the_last_hand_is_shown(world, stack, clock):
+    stack("T T 2 7 T 3 4 5 4")
+    await enter(world, ADA, BO)
+    await bet(world, ADA, 10)
+    await bet(world, BO, 10)
+    await world.play(ADA, "stand")
+    await games.move(world.room, world.room.table_of(BO), BO, Move.STAND)
+    with refused(Why.TOURNAMENT_RUNNING):
+        await enter(world, CY, start=False)
+    await clock.advance(4)
+    assert list((await enter(world, CY, start=False)).state.players) == [CY]
