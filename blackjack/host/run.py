@@ -12,7 +12,8 @@ from blackjack.host import first_run, login
 from blackjack.host.demo import demo
 from blackjack.host.stopping import stop_on_signals
 from blackjack.play.clock import Clock
-from blackjack.ui.client import Bot, invite_link
+from blackjack.ui.client import Bot
+from blackjack.ui.rights import invite_link
 from storage.errors import UnavailableError
 
 log = logging.getLogger(__name__)

@@ -15,12 +15,9 @@ from blackjack.ui.commands import FEATURES
 from blackjack.ui.commands.boards import finale_embed
 from blackjack.ui.publisher import Publisher
 from blackjack.ui.registration import register_commands
-from blackjack.ui.rights import invite_link
 from blackjack.ui.routing import Router
 from blackjack.ui.services import REQUEST_ERRORS, Services
 from blackjack.worker.pool import WorkerError
-
-__all__ = ["Bot", "invite_link"]
 
 log = logging.getLogger(__name__)
 
