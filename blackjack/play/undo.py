@@ -18,10 +18,11 @@ from storage.rows import Action
 
 _ON_ONE_BALANCE = (ActionKind.RESET, ActionKind.ADJUST)
 _ON_MANY_BALANCES = (ActionKind.RESET_ALL, ActionKind.IMPORT)
+ON_BALANCES = (*_ON_ONE_BALANCE, *_ON_MANY_BALANCES)
 _BANS = (ActionKind.BAN, ActionKind.UNBAN)
 _SETS_BALANCES = (ActionKind.RESET, ActionKind.IMPORT)
 _OTHER_LIMIT = {"min_bet": "max_bet", "max_bet": "min_bet"}
-_UNDOABLE = (*_ON_ONE_BALANCE, *_ON_MANY_BALANCES, *_BANS, ActionKind.SETTING)
+_UNDOABLE = (*ON_BALANCES, *_BANS, ActionKind.SETTING)
 
 
 async def find(room: Room, number: int | None) -> Action:
@@ -37,8 +38,7 @@ async def find(room: Room, number: int | None) -> Action:
         raise Refusal(Why.ALREADY_UNDONE, number=action.number, by=action.undone_by)
     if action.kind not in _UNDOABLE:
         raise Refusal(Why.NOT_UNDOABLE, number=action.number)
-    on_balances = action.kind in (*_ON_ONE_BALANCE, *_ON_MANY_BALANCES)
-    if on_balances and action.season < (await records.server(room.server_id)).season:
+    if action.kind in ON_BALANCES and action.season < (await records.server(room.server_id)).season:
         raise Refusal(Why.EARLIER_SEASON, number=action.number)
     if action.kind in (*_ON_ONE_BALANCE, *_BANS) and not action.target_id and action.target_digest is None:
         raise Refusal(Why.UNDO_OF_DELETED, number=action.number)

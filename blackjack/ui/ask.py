@@ -11,6 +11,7 @@ from blackjack.play.names import clean_name
 from blackjack.play.refusals import Refusal, Why
 from blackjack.play.room import DIRECT_MESSAGES
 from blackjack.play.state import Caller
+from blackjack.ui.previews import Rank
 from blackjack.ui.services import REQUEST_ERRORS, Services
 from blackjack.ui.words import one_of, say
 
@@ -93,6 +94,12 @@ class Ask:
         self.require_server()
         if not self.is_moderator:
             raise Refusal(Why.NOT_MODERATOR)
+
+    def require(self, rank: Rank) -> None:
+        if rank is not Rank.MEMBER:
+            self.require_moderator()
+        if rank is Rank.MANAGER and not self.manages_server:
+            raise Refusal(Why.NEEDS_MANAGE_SERVER)
 
     def require_server(self) -> None:
         if self.interaction.guild_id is None:

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Awaitable, Callable
+from enum import Enum, auto
 
 from msgspec import Struct
 
@@ -13,9 +14,17 @@ _MAX_ROWS = 300_000
 _ROWS_PER_PREVIEW = 100
 
 
+class Rank(Enum):
+    """Who one must still be at Confirm."""
+
+    MEMBER = auto()
+    MODERATOR = auto()
+    MANAGER = auto()
+
+
 class Preview(Struct, frozen=True):
     user_id: int
-    for_moderators: bool
+    rank: Rank
     run: Callable[[], Awaitable[str]]
     """Does it, and returns the words that replace the preview."""
     rows: int = 0

@@ -66,12 +66,12 @@ async def test_the_shared_button_stakes_what_the_table_shows_for_each_player(wir
     await solo_round(wire, stack, WIN, 400, user=CY)
     stack("T T 7 T T T")
     table = (await wire.slash(ADA, "table", bet="25")).message
-    assert "Next bet: anyone else (10)" in table.text
+    assert "Next bet: new players (10)" in table.text
     await press(wire, BO, table, "Deal me in")
     asked = await press(wire, CY, table, "Deal me in")
     assert list(asked.buttons) == ["Deal me in for 400", "Deal me in for 10", "Change bet"]
     await clock.advance(10)
-    assert "Next bet: **player1** (25), **player2** (10), anyone else (10)" in table.text
+    assert "Next bet: **player1** (25), **player2** (10), new players (10)" in table.text
     await press(wire, ADA, table, "Join next round")
     assert [(await wire.wallet(user))[1] for user in (ADA, BO, CY)] == [50, 10, 0]
 

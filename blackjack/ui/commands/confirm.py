@@ -6,7 +6,7 @@ from discord import ButtonStyle
 
 from blackjack.ui.ask import Ask
 from blackjack.ui.buttons import Button, view_of
-from blackjack.ui.previews import Preview
+from blackjack.ui.previews import Preview, Rank
 from blackjack.ui.routing import Routes
 from blackjack.ui.words import say
 
@@ -14,9 +14,9 @@ routes = Routes()
 
 
 async def ask_to_confirm(
-    ask: Ask, text: str, run: Callable[[], Awaitable[str]], for_moderators: bool = False, rows: int = 0
+    ask: Ask, text: str, run: Callable[[], Awaitable[str]], rank: Rank = Rank.MEMBER, rows: int = 0
 ) -> None:
-    token = ask.services.previews.add(Preview(ask.user_id, for_moderators, run, rows))
+    token = ask.services.previews.add(Preview(ask.user_id, rank, run, rows))
     buttons = [Button("confirm", f"confirm:{token}", ButtonStyle.danger), Button("cancel", f"cancel:{token}")]
     await ask.private(text, view=view_of(buttons))
 
@@ -24,8 +24,7 @@ async def ask_to_confirm(
 @routes.click("confirm")
 async def confirm(ask: Ask, token: str) -> None:
     preview = ask.services.previews.get(token, ask.user_id)
-    if preview.for_moderators:
-        ask.require_moderator()
+    ask.require(preview.rank)
     ask.services.previews.discard(token)
     await ask.update(content=await preview.run(), view=None)
 

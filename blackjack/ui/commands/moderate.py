@@ -17,6 +17,7 @@ from blackjack.ui.commands.tables import AmountText
 from blackjack.ui.commands.wallet import PageNumber, show_history
 from blackjack.ui.felt import FELT, fit, player_name, rules_summary
 from blackjack.ui.modlog import describe, report
+from blackjack.ui.previews import Rank
 from blackjack.ui.routing import Routes
 from blackjack.ui.services import REQUEST_ERRORS
 from blackjack.ui.words import say
@@ -76,7 +77,7 @@ async def reset_all(ask: Ask, reason: ReasonText = "") -> None:
         after=totals.members * totals.starting_balance,
         stakes=totals.open_stakes,
     )
-    await ask_to_confirm(ask, preview, run, for_moderators=True)
+    await ask_to_confirm(ask, preview, run, Rank.MODERATOR)
 
 
 def _report_progress(ask: Ask, progress: bulk.Progress) -> str:
@@ -89,13 +90,16 @@ def _report_progress(ask: Ask, progress: bulk.Progress) -> str:
 @routes.command("mod undo")
 async def undo_command(ask: Ask, action: app_commands.Range[int, 1] | None = None, reason: ReasonText = "") -> None:
     found = await undo.find(ask.room, action)
-    if found.subject == "mod_role" and not ask.manages_server:
-        raise Refusal(Why.NEEDS_MANAGE_SERVER)
+    rank = Rank.MANAGER if found.subject == "mod_role" else Rank.MODERATOR
+    ask.require(rank)
 
     async def run() -> str:
         return _report_progress(ask, await undo.undo(ask.room, ask.caller, found.number, clean_text(reason)))
 
-    await ask_to_confirm(ask, say("mod.undo_preview", action=describe(found)), run, for_moderators=True)
+    preview = say("mod.undo_preview", action=describe(found))
+    if found.kind in undo.ON_BALANCES:
+        preview = say("mod.undo_withdraws", preview=preview)
+    await ask_to_confirm(ask, preview, run, rank)
 
 
 @routes.command("mod log")
@@ -173,7 +177,15 @@ async def import_command(ask: Ask, file: discord.Attachment, reason: ReasonText 
         progress = await moderation.import_balances(ask.room, ask.caller, clean_text(reason), balances)
         return _report_progress(ask, progress)
 
-    sample = [say("mod.import_row", user_id=row.user_id, balance=row.amount) for row in balances[:3]]
+    sample = [
+        say(
+            "mod.import_named_row" if row.name else "mod.import_row",
+            user_id=row.user_id,
+            name=row.name,
+            balance=row.amount,
+        )
+        for row in balances[:3]
+    ]
     if skipped := len(sheet.balances) - len(balances):
         sample.append(say("mod.import_skips", count=skipped))
     after = sum(row.amount for row in balances)
@@ -185,7 +197,7 @@ async def import_command(ask: Ask, file: discord.Attachment, reason: ReasonText 
         after=after,
         sample="\n".join(sample),
     )
-    await ask_to_confirm(ask, preview, run, for_moderators=True, rows=len(balances))
+    await ask_to_confirm(ask, preview, run, Rank.MODERATOR, rows=len(balances))
 
 
 def _columns(sheet: sheets.Sheet) -> str:

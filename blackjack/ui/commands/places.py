@@ -18,6 +18,7 @@ from blackjack.play.refusals import Refusal, Why
 from blackjack.play.settings import value_of
 from blackjack.ui.ask import Ask
 from blackjack.ui.modlog import report, setting_value
+from blackjack.ui.previews import Rank
 from blackjack.ui.rights import AnyChannel, invite_link, is_hidden, known_rights
 from blackjack.ui.routing import Routes
 from blackjack.ui.services import REQUEST_ERRORS
@@ -160,9 +161,7 @@ async def _answer(ask: Ask, key: str, text: str) -> None:
 
 
 def _require_rights(ask: Ask, key: str) -> None:
-    ask.require_moderator()
-    if key == _ROLE and not ask.manages_server:
-        raise Refusal(Why.NEEDS_MANAGE_SERVER)
+    ask.require(Rank.MANAGER if key == _ROLE else Rank.MODERATOR)
 
 
 async def _change(ask: Ask, key: str, ids: Sequence[int]) -> None:

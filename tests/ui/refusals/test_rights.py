@@ -66,6 +66,10 @@ async def test_only_manage_server_changes_the_moderator_role_or_undoes_that(scen
     picker = await scene.shown(ADA, "mod settings", setting="mod_role")
     await scene.refused(Why.NEEDS_MANAGE_SERVER, scene.wire.pick(ADA, picker, role))
     await scene.refused(Why.NEEDS_MANAGE_SERVER, scene.slash(ADA, "mod undo"))
+    scene.set_member(BO, roles=[role], manage_guild=True)
+    preview = await scene.shown(BO, "mod undo")
+    scene.set_member(BO, roles=[role])
+    await scene.refused(Why.NEEDS_MANAGE_SERVER, scene.click(BO, preview, "Confirm"))
     assert "Undid #1" in (await scene.confirmed(MODERATOR_ID, "mod undo")).text
 
 
