@@ -249,3 +249,10 @@ async def test_decembers_season_ends_with_the_year(world, clock):
     await world.set(monthly_seasons=True)
     [season] = await seasons.standing(world.room)
     assert datetime.fromtimestamp(season.ends_at, UTC) == datetime(2028, 1, 1, tzinfo=UTC)
+
+
+async def test_a_streaks_bonus_is_rounded_down_to_whole_credits(world, clock):
+    await world.set(daily_credits=25)
+    await economy.daily(world.room, world.caller(ADA))
+    clock.step(DAY)
+    assert (await economy.daily(world.room, world.caller(ADA))).amount == 2700

@@ -3,7 +3,7 @@ from contextlib import nullcontext
 
 import pytest
 
-from blackjack.play import bulk, history, moderation, privacy, sheets, undo
+from blackjack.play import bulk, economy, games, history, moderation, privacy, sheets, undo
 from blackjack.play.history import Period
 from blackjack.play.refusals import Why
 from blackjack.play.settings import SettingError
@@ -12,7 +12,7 @@ from blackjack.play.state import Caller
 from blackjack.play.upkeep import Upkeep
 from storage.boards import Measure
 from tests.support.process import until
-from tests.support.world import ADA, BO, CY, MOD, refused
+from tests.support.world import ADA, BO, CY, DI, MOD, refused
 
 MODERATOR = Caller(MOD, "mod")
 
@@ -195,3 +195,60 @@ async def test_an_import_cut_short_by_a_stop_is_finished_and_can_be_undone(world
     assert (await moderation.totals(world.room)).credits == 500 * len(rows) + 7700
     await take_back(world)
     assert (await moderation.totals(world.room)).credits == 100_000 + 7700
+
+
+async def test_a_stake_is_withdrawn_once_and_only_while_it_is_out(world, stack):
+    stack("T T T 7 T T T T")
+    table = await world.shared_round(ADA, BO, CY, bet=100)
+    await games.leave(world.room, CY)
+    await world.ban(CY)
+    await world.join(DI, 100)
+    for user in (ADA, ADA, DI):
+        await world.reset(user)
+    await world.play(BO, "stand")
+    assert (await world.reset(BO)).before == 110_000
+    assert [await world.balance(user) for user in (ADA, BO, CY, DI)] == [1000, 1000, 1100, 1000]
+    assert table.state.record.nets == (0, 10_000, 10_000)
+
+
+@pytest.mark.parametrize("standing", [ADA, BO])
+async def test_a_new_season_withdraws_a_hand_that_has_stood_and_does_not_settle_it(world, stack, standing):
+    stack("T T 7 T T T")
+    await world.shared_round(ADA, BO, bet=100)
+    await world.play(standing, "stand")
+    await world.reset_all()
+    assert await world.board(season=1) == {ADA: 1000, BO: 1000}
+
+
+@pytest.mark.parametrize("everyone", [False, True])
+async def test_the_starting_credits_after_a_reset_are_not_rescue_credits(world, everyone):
+    await world.set_balance(ADA, 0)
+    await economy.rescue(world.room, world.caller(ADA))
+    await reset(world, everyone)
+    assert (await world.account(ADA)).rescued == 0
+
+
+async def test_a_season_that_a_moderator_ends_is_not_announced(world, clock):
+    await world.reset_all()
+    assert await world.house.records.seasons_due(clock.now()) == []
+
+
+async def test_an_undo_may_make_the_bet_limits_meet(world):
+    await world.set(min_bet=50)
+    lowered = await world.set(min_bet=10)
+    await world.set(max_bet=50)
+    await world.undo(lowered)
+    assert world.room.settings.table.limits.lowest == 5000
+
+
+async def test_an_account_deleted_while_an_import_waits_is_skipped_and_the_rest_are_set(world):
+    deleted = 3 * bulk.STEP_ROWS + 1
+    await world.set_balance(deleted, 70)
+    importing = asyncio.create_task(world.import_balances(dict.fromkeys(range(1, deleted + 2), 5)))
+    while not await world.house.records.account(world.room.server_id, 1):
+        await asyncio.sleep(0)
+    importing.cancel()
+    await world.restart()
+    await privacy.delete(world.room, deleted)
+    await bulk.resume(world.room)
+    assert [await world.balance(user) for user in (deleted, deleted + 1)] == [0, 5]

@@ -331,3 +331,12 @@ async def test_no_seed_deals_again_after_a_backup_is_put_back(sqlite_url, clock,
         tables = [await world.solo(ADA), await world.solo(BO), await world.shared_round(CY)]
         assert not known & {table.state.record.deal.seed for table in tables}
         await world.assert_books_balance()
+
+
+async def test_a_seat_that_leaves_after_answering_insurance_is_not_waited_for(world, stack):
+    stack("T T A T T 7")
+    table = await world.shared_round(ADA, BO)
+    await world.play(ADA, "decline")
+    await games.leave(world.room, ADA)
+    await world.play(BO, "decline")
+    assert table.may_act() == [1]

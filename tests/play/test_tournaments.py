@@ -269,3 +269,25 @@ async def test_no_new_lobby_opens_until_the_last_hand_is_shown(world, stack, clo
         await enter(world, CY, start=False)
     await clock.advance(4)
     assert list((await enter(world, CY, start=False)).state.players) == [CY]
+
+
+async def test_entering_again_costs_nothing_and_an_old_lobbys_button_enters_no_other(world):
+    table = await enter(world, ADA, start=False)
+    old_lobby = table.state.id
+    await games.leave(world.room, ADA)
+    await enter(world, BO, BO, start=False)
+    with refused(Why.TOURNAMENT_OVER):
+        await games.enter_tournament(world.room, world.caller(ADA), lobby=old_lobby)
+    assert await balances(world, ADA, BO) == [1000, 900]
+
+
+async def test_the_largest_buy_in_is_rounded_down_to_a_hundredth(world):
+    await economy.give(world.room, world.caller(BO), world.caller(ADA), "0.01")
+    table = await enter(world, ADA, buy_in="max", start=False)
+    assert table.state.tournament.buy_in == 24_999
+
+
+async def test_the_total_before_a_new_season_includes_a_forfeit_that_it_refunds(world):
+    await enter(world, ADA, BO, CY)
+    await games.leave(world.room, CY)
+    assert (await world.reset_all()).old == "300000"
