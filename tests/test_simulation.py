@@ -14,7 +14,7 @@ MUST_HAPPEN = (
 
 
 async def test_a_run_goes_as_the_model_predicts(tmp_path):
-    counts, _ = await simulate(tmp_path, 2000, 1, restart_chance=0.05, play_share=0.4)
+    counts, _ = await simulate(tmp_path, 1500, 1, server_count=16, restart_chance=0.05, play_share=0.4)
     assert [name for name in MUST_HAPPEN if not counts[name]] == []
 
 
@@ -100,4 +100,4 @@ def break_undo(monkeypatch):
 async def test_the_simulation_catches_a_planted_fault(tmp_path, monkeypatch, sabotage, caught_as):
     sabotage(monkeypatch)
     with pytest.raises(AssertionError, match=caught_as):
-        await simulate(tmp_path, 1000, 2, server_count=12, restart_chance=0.1, play_share=0.4)
+        await simulate(tmp_path, 3000, 2, server_count=12, restart_chance=0.1, play_share=0.4)

@@ -42,7 +42,8 @@ SETTINGS = {
 }
 IN_ONE_COMMIT = {
     "bet": 25,
-    "stale": 8,
+    "choose_bet": 4,
+    "stale": 4,
     "leave": 8,
     "gift": 10,
     "claim": 10,
@@ -56,7 +57,7 @@ IN_ONE_COMMIT = {
     "delete": 1,
     "take_break": 0.5,
 }
-IN_SEVERAL_COMMITS = {"setting": 5, "reset_all": 1.2, "import_balances": 1.5, "undo": 6}
+IN_SEVERAL_COMMITS = {"setting": 5, "reset_all": 1.2, "import_balances": 1.5, "windfall": 2, "undo": 6}
 """Such an action is half done when a commit fails, which tests of its own cover."""
 
 
@@ -141,9 +142,17 @@ class Crowd:
         for user in USERS:
             seat, caller = self.room.table_of(user), self.someone(user)
             anywhere = [Kind.SOLO.key(user)] * 4 + [Kind.SHARED.key(caller.channel_id)]
+            if self._stays_away(user):
+                continue
             if seat is None or _awaits_a_bet(seat, user):
                 bettors[seat.key if seat else self.random.choice(anywhere)].append(caller)
         await together([self._bets(key, who, random.Random(self.random.random())) for key, who in bettors.items()])
+
+    def _stays_away(self, user):
+        """Those who cannot bet seldom try, and a deleted account stays deleted for a while."""
+        member = self.judge.books.look_at(user)
+        is_broke = member.worth < self.judge.books.credits("min_bet")
+        return (member.deleted or member.limits.banned or is_broke) and self.random.random() < 0.95
 
     async def _moves(self, table, chance):
         for seat in list(table.deadlines):
@@ -181,7 +190,9 @@ class Crowd:
 
     async def _bets(self, key, callers, chance):
         for caller in callers:
-            credits, after = chance.choice([10, 11, 25]), self.judge.tables[key].round
+            amounts = [10, 333, 500] if key[0] == Kind.TOURNAMENT else [10, 11, 25]
+            credits = max(chance.choice(amounts), self.judge.books.setting("min_bet"))
+            after = self.judge.tables[key].round
             usual = self.players.usual_bet(caller.user_id, key)
             forms = [
                 Bet(str(credits)),
@@ -213,6 +224,13 @@ class Crowd:
         if await self.hear("bets", verdict, request, lambda placed: placed.amount):
             self.room.tables[key].was_shown_to(caller.user_id)
 
+    async def choose_bet(self, caller):
+        seat, text = self.room.table_of(caller.user_id), self.random.choice(["7", "20", "half", "600"])
+        key = seat.key if seat else Kind.SOLO.key(caller.user_id)
+        verdict = self.players.choose_bet(caller.user_id, key, text)
+        request = games.choose_bet(self.room, caller, key, text)
+        await self.hear("changes of bet", verdict, request, lambda placed: placed.amount)
+
     async def leave(self, caller):
         await self.hear("leaves", self.players.leave(caller.user_id), games.leave(self.room, caller.user_id))
 
@@ -234,7 +252,10 @@ class Crowd:
     # Wallets
 
     async def gift(self, caller):
-        to, text = self.someone(), self.random.choice(["7.5", "7.5", "45", "300", "half", "all", "0"])
+        await self._give(caller, self.random.choice(["7.5", "7.5", "45", "300", "half", "all", "0"]))
+
+    async def _give(self, caller, text):
+        to = self.someone()
         verdict = self.players.give(caller.user_id, to.user_id, text)
         await self.hear("gifts", verdict, economy.give(self.room, caller, to, text), lambda amount: amount)
 
@@ -275,10 +296,26 @@ class Crowd:
         return await self.hear("resets", self.moderators.reset(caller.user_id), request, _before_and_after)
 
     async def adjust(self, caller):
-        everything = f"-{self.judge.books.look_at(caller.user_id).balance / 100:.2f}"
-        text = self.random.choice(["-300", everything, everything, "500", "500", "2000", "1000000000000"])
+        texts = ["-300", "-1500", self._everything_of(caller), "500", "500", "2000", "1000000000000"]
+        return await self._adjust(caller, self.random.choice(texts))
+
+    def _everything_of(self, caller):
+        return f"-{self.judge.books.look_at(caller.user_id).balance / 100:.2f}"
+
+    async def _adjust(self, caller, text):
         request = moderation.adjust(self.room, MODERATOR, caller, text, "")
         return await self.hear("adjustments", self.moderators.adjust(caller.user_id, text), request, _before_and_after)
+
+    async def windfall(self, caller):
+        """Credits granted to an empty wallet, and partly given away or staked before their undo."""
+        await self._adjust(caller, self._everything_of(caller))
+        await self._adjust(caller, "200")
+        if self.random.random() < 0.6:
+            await self._give(caller, "half")
+        key = self.random.choice([Kind.SOLO.key(caller.user_id), Kind.SHARED.key(caller.channel_id)])
+        await self._bet(caller, key, Bet("all"))
+        if self.random.random() < 0.5:
+            await self.undo_action(None)
 
     async def ban(self, caller):
         """A ban is soon lifted, so that most users can play."""

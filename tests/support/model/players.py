@@ -78,6 +78,23 @@ class Players:
 
         return Verdict(refusals, accept)
 
+    def choose_bet(self, user, key, text):
+        """It stakes nothing, unless the user is in for the next round or the bet is of chips."""
+        books, table = self.books, self.tables[key]
+        if key[0] == "t" or user in table.bets:
+            return self.bet(user, key, Bet(text))
+        lowest, highest = books.credits("min_bet"), books.credits("max_bet")
+        amount, refusals = self._amount(user, key, Bet(text), books.look_at(user).balance, lowest, highest, "short")
+
+        def accept():
+            assert user not in self.tables[key].bets, "a change of bet was staked"
+            books.open(user).last_bet = amount
+            if user in table.players:
+                table.last_bets[user] = amount
+            return amount
+
+        return Verdict(refusals, accept)
+
     def _credit_bet(self, user, key, bet):
         books, table, member = self.books, self.tables[key], self._after_leaving(user, key)
         funds, lowest = member.balance + table.bets.get(user, 0), books.credits("min_bet")
