@@ -256,3 +256,16 @@ async def test_a_streaks_bonus_is_rounded_down_to_whole_credits(world, clock):
     await economy.daily(world.room, world.caller(ADA))
     clock.step(DAY)
     assert (await economy.daily(world.room, world.caller(ADA))).amount == 2700
+
+
+@pytest.mark.parametrize("period", ["today", "week", "season", "all"])
+async def test_undoing_one_of_two_changes_leaves_a_member_on_the_board(world, period):
+    await economy.daily(world.room, world.caller(ADA))
+    await world.undo(await world.set_balance(ADA, 70))
+    assert await world.board(period=period) == {ADA: 1100}
+
+
+async def test_a_gift_just_behind_a_deletion_does_not_reach_the_account(world):
+    await world.set_balance(ADA, 70)
+    _, gift = await asyncio.gather(privacy.delete(world.room, ADA), give(world, BO, ADA, 5), return_exceptions=True)
+    assert (gift.why, await world.balance(BO)) == (Why.CANNOT_RECEIVE, 1000)

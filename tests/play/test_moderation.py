@@ -82,6 +82,7 @@ async def test_nothing_goes_below_zero(world):
         await moderation.adjust(world.room, MODERATOR, world.caller(ADA), "-1,100", "")
     grant = await world.set_balance(ADA, 1500)
     await world.set_balance(ADA, 20)
+    assert (grant.before, grant.after) == (100_000, 150_000)
     assert (await take_back(world, grant.number)).action.shortfall == 48_000
     assert await world.balance(ADA) == 0
 

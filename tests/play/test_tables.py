@@ -340,3 +340,29 @@ async def test_a_seat_that_leaves_after_answering_insurance_is_not_waited_for(wo
     await games.leave(world.room, ADA)
     await world.play(BO, "decline")
     assert table.may_act() == [1]
+
+
+async def test_a_command_with_no_amount_leaves_a_placed_bet_alone_and_stakes_no_spectator(world, stack, clock):
+    stack("T 7 T T")
+    table = await world.join(ADA, 100)
+    assert (await games.bet(world.room, world.caller(ADA), table.key, None)).amount == 0
+    await clock.advance(15)
+    await world.join(BO)
+    assert [await world.balance(user) for user in (ADA, BO)] == [900, 1000]
+
+
+async def test_a_seat_is_given_up_by_leaving_and_by_the_end_of_a_solo_hand(world, stack):
+    await world.win(stack, ADA)
+    await world.join(BO)
+    await world.join(CY)
+    await games.leave(world.room, BO)
+    for user in (ADA, BO):
+        with refused(Why.NOT_SEATED):
+            await games.leave(world.room, user)
+
+
+async def test_an_earlier_rounds_button_still_seats_a_newcomer(world, stack):
+    stack("T 7 T T")
+    table = await world.shared_round(ADA)
+    await games.bet(world.room, world.caller(BO), table.key, 2000, after=0)
+    assert await world.balance(BO) == 980

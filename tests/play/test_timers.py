@@ -159,3 +159,13 @@ async def test_the_click_gap_ends_soon_after_the_answer_or_by_itself(world, stac
     await clock.advance(0.02)
     await games.move(world.room, table, ADA, Move.HIT, table.frame)
     assert len(table.round.seats[0].hands[0].cards) == 4
+
+
+async def test_cards_are_revealed_while_discord_is_away_but_no_time_runs_out(world, stack, clock):
+    stack("8 T 6 8 T T 3")
+    table = await world.shared_round(ADA, BO)
+    await clock.advance(29.5)
+    await games.move(world.room, table, ADA, Move.SPLIT)
+    world.casino.set_online(0, False)
+    await clock.advance(5)
+    assert table.may_act() == [0, 1]
