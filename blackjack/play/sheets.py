@@ -29,7 +29,10 @@ _REFORMATTED = re.compile(r"[0-9]([.,][0-9]+)?e\+?[0-9]+|[0-9]{16,}[.,]0+|[0-9]{
 _SPREADSHEET_DIGITS = 15
 _FLOAT_DIGITS = 17
 """What is left of an id that another bot kept as a JavaScript number."""
-_CURRENCY = re.compile(r"^'?[$€£¥₹]? ?| ?[$€£¥₹]$")
+_SIGN_AFTER = r"(?:[$€£¥₹₽₩₺₴]|kr\.?|zł|kč)"
+_SIGN = rf"(?:[a-z]{{1,2}}\$|{_SIGN_AFTER})"
+_CURRENCY = re.compile(rf"^'?{_SIGN}? ?| ?{_SIGN_AFTER}$")
+_ACCOUNTING_ZERO = re.compile(rf"{_SIGN} ?-|- ?{_SIGN}")
 
 # A formula can begin a name, or any cell that a spreadsheet set to another separator would cut from it. A name's
 # own apostrophes count as part of the lead-in, so that taking one guard off always gives the name back.
@@ -102,7 +105,7 @@ def too_large() -> Refusal:
 
 
 def _read_rows(rows: Sequence[Row]) -> list[Balance]:
-    numbers = [_CURRENCY.sub("", amounts.tidy_number(row.balance)) for row in rows]
+    numbers = [_bare_number(row.balance) for row in rows]
     marks = {amounts.decimal_mark(number) for number in numbers} - {None}
     point = marks.pop() if len(marks) == 1 else None
     rounded = _first_rounded(rows)
@@ -117,6 +120,11 @@ def _read_rows(rows: Sequence[Row]) -> list[Balance]:
         name = clean_name(_HAS_GUARD.sub(r"\1", row.name))
         balances.append(Balance(user_id, _read_balance(row, number, point), name))
     return balances
+
+
+def _bare_number(cell: str) -> str:
+    text = amounts.tidy_number(cell)
+    return "0" if _ACCOUNTING_ZERO.fullmatch(text) else _CURRENCY.sub("", text)
 
 
 def _first_rounded(rows: Sequence[Row]) -> Row | None:

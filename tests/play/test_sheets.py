@@ -258,6 +258,20 @@ async def test_an_export_is_split_into_files_that_each_import(monkeypatch, limit
 async def test_the_fullest_wallets_go_through_the_database_and_back(world):
     """Together they hold more than 64 bits can count."""
     rows = [Balance(user_id, MAX_BALANCE, "Ada") for user_id in sorted(real_ids(12), reverse=True)]
-    await moderation.import_balances(world.room, Caller(MOD, "mod"), "", rows, 0)
+    await moderation.import_balances(world.room, Caller(MOD, "mod"), "", rows)
     [file] = [file async for file in await moderation.export_balances(world.room)]
     assert sheets.read(file).balances == rows
+
+
+@pytest.mark.parametrize(
+    ("cell", "amount"), [("1 234,00 kr", 123_400), ("R$ 1.234,00", 123_400), ("12 zł", 1200), (" $-   ", 0), ("- €", 0)]
+)
+def test_a_spreadsheets_currency_formats(cell, amount):
+    [row] = sheets.read(f"id;balance\n123456789012345678;{cell}".encode()).balances
+    assert row.amount == amount
+
+
+@pytest.mark.parametrize("cell", ["-", "5k$", "$-5"])
+def test_a_currency_sign_hides_nothing(cell):
+    with refused(Why.FILE_BAD_BALANCE):
+        sheets.read(f"id;balance\n123456789012345678;{cell}".encode())
