@@ -6,7 +6,7 @@ A failure of one chore, or in one server, keeps no other from its turn.
 import logging
 from collections import deque
 from collections.abc import Awaitable, Callable, Coroutine, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from blackjack.play import bulk, seasons
@@ -17,7 +17,10 @@ from storage.rows import DAY_SECONDS
 
 log = logging.getLogger(__name__)
 
+_TEND_SECONDS = 60
 _HOUR_SECONDS = 3600
+_TIMER_SLACK_SECONDS = 0.02
+"""Timers can fire a clock tick early."""
 _FILE_TIME_SLACK_SECONDS = 60
 """How far a file system's clock may be ahead of the bot's."""
 
@@ -49,7 +52,7 @@ class Upkeep:
         """How far the wall clock was ahead of the monotonic one, at each hour of the last day."""
 
     def start(self) -> None:
-        self.repeat(self._tend_servers, every_seconds=60, first_in_seconds=0)
+        self.repeat(self._tend_servers, every_seconds=_TEND_SECONDS, first_in_seconds=0)
         if self._house.shards.leads:
             self.repeat(self._prune, every_seconds=_HOUR_SECONDS, first_in_seconds=5)
             self.repeat(self._back_up, every_seconds=_HOUR_SECONDS, first_in_seconds=5)
@@ -73,20 +76,36 @@ class Upkeep:
 
     async def _tend_servers(self) -> None:
         house = self._house
+        self._wait_for_the_hour()
         for server in await house.records.servers_with_jobs():
             if house.shards.owns(server.server_id):
                 with _contained(server.server_id):
                     await bulk.resume(self._casino.room(server.server_id))
-        for season in await house.records.seasons_due(house.clock.now()):
-            if house.shards.owns(season.server_id) and not season.announce:
-                with _contained(season.server_id):
-                    await seasons.end_if_due(self._casino.room(season.server_id))
+        await self._end_seasons()
         for season in await house.records.seasons_due(house.clock.now()):
             if house.shards.owns(season.server_id) and season.announce:
                 with _contained(season.server_id):
                     room = self._casino.room(season.server_id)
                     if room.online and (finale := await seasons.finale(room, season)):
                         house.clock.spawn(self._announce(finale))
+
+    async def _end_seasons(self) -> None:
+        house = self._house
+        for season in await house.records.seasons_due(house.clock.now()):
+            if house.shards.owns(season.server_id) and not season.announce:
+                with _contained(season.server_id):
+                    await seasons.end_if_due(self._casino.room(season.server_id))
+
+    async def _end_seasons_on_the_hour(self) -> None:
+        with suppress(UnavailableError):
+            await self._end_seasons()
+
+    def _wait_for_the_hour(self) -> None:
+        """Seasons end on the hour, and the next pass would let up to a minute of play count for the old one."""
+        clock = self._house.clock
+        seconds = _HOUR_SECONDS - clock.now() % _HOUR_SECONDS
+        if seconds <= 2 * _TEND_SECONDS:
+            clock.later(seconds + _TIMER_SLACK_SECONDS, lambda: clock.spawn(self._end_seasons_on_the_hour()))
 
     async def _prune(self) -> None:
         """A leap of the clock into the future is believed only once it has lasted a day, as pruning is for good."""

@@ -76,3 +76,15 @@ async def test_a_clock_that_leaps_a_year_prunes_only_if_it_stays_there(world, cl
     assert len(await world.house.records.rounds(SERVER, [1])) == 1
     await clock.advance(DAY_SECONDS)
     assert await world.house.records.rounds(SERVER, [1]) == []
+
+
+async def test_a_month_ends_on_the_hour_and_not_at_the_next_pass(url, clock):
+    async with World(url, clock) as world:
+        await world.set(monthly_seasons=True)
+        clock.step(datetime(2027, 4, 1, tzinfo=UTC).timestamp() - 190 - clock.now())
+        Upkeep(world.casino, announce, 0, 90).start()
+        numbers = []
+        for seconds in (189.9, 0.2):
+            await clock.advance(seconds)
+            numbers.append(len(await seasons.standing(world.room)))
+        assert numbers == [1, 2]
