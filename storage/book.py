@@ -42,6 +42,7 @@ MAX_BALANCE = 10**18
 _MAX_STORED = 4 * MAX_BALANCE
 """Short of 2**63, where SQLite's integers turn into floats."""
 
+ACTION_KEY = "action:"
 SEASON_KEY = "season:"
 LATE_KEY = "late:"
 """Begins the key of an entry that takes a late refund back to the season that it belongs to."""
@@ -90,8 +91,6 @@ class Book:
         server.day, server.yesterday_at, server.day_starts_at, server.day_ends_at = astuple(self.today)
         self.rows: dict[writes.Put, list[writes.Row]] = defaultdict(list)
         self.statements: list[Executable] = []
-        self.gained = 0
-        """What `post` has added to the wallets of the current season together."""
         self._page = page
         self._seasons = page.seasons
         self._tombstones = page.tombstones
@@ -166,8 +165,6 @@ class Book:
     ) -> None:
         if amount + held:
             self._tally(account).count_change()
-        if account.season == self.server.season:
-            self.gained += amount + held
         self._enter(account, reason, key, amount, held, round)
 
     def hold(self, account: Account, table_key: str, reason: str, key: str, stake: int) -> None:

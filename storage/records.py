@@ -3,11 +3,11 @@
 from collections.abc import AsyncIterator, Callable, Collection
 from typing import Any, TypeVar
 
-from sqlalchemy import ColumnElement, Select, Table, exists, func, select
+from sqlalchemy import ColumnElement, Select, Table, Text, cast, exists, func, select
 
 from storage import erasure
 from storage.boards import Board
-from storage.book import digest
+from storage.book import ACTION_KEY, digest
 from storage.database import Database
 from storage.rows import (
     ALL_TIME,
@@ -165,6 +165,14 @@ class Records:
         """The latest action after this one that is not undone, and whose columns have these values."""
         equal = [actions.c[name] == value for name, value in same.items()]
         return await self._latest_action(action.server_id, kinds, actions.c.number > action.number, *equal)
+
+    async def later_shortfall(self, action: Action) -> Action | None:
+        """An undo after this action that fell short, and left the action's member at 0."""
+        later, e = actions.c, entries.c
+        own = (e.user_id == action.target_id, e.server_id == action.server_id)
+        left_at_zero = exists().where(*own, e.key == ACTION_KEY + cast(later.number, Text), e.balance == 0)
+        query = _of(actions, action.server_id).where(later.number > action.number, later.shortfall > 0, left_at_zero)
+        return await self._one(Action, query.order_by(later.number))
 
     async def later_action_on_any_wallet(self, action: Action, kinds: Collection[str]) -> Action | None:
         """As `later_action`, of those that name or list a member who has not deleted their account since."""

@@ -5,7 +5,7 @@ from typing import Any
 
 from blackjack.play.refusals import Refusal, Why
 from blackjack.play.state import Caller
-from storage.book import Book
+from storage.book import ACTION_KEY, Book
 from storage.rows import Action
 
 
@@ -23,7 +23,7 @@ class ActionKind(StrEnum):
 
 def action_key(number: int) -> str:
     """The key of an action's entries, by which its undo finds them."""
-    return f"action:{number}"
+    return f"{ACTION_KEY}{number}"
 
 
 def log_action(

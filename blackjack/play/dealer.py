@@ -111,6 +111,10 @@ class Dealer:
             del self.state.players[user_id]
             self._deal_if_all_in()
 
+    def expel(self, user_id: int) -> None:
+        """Unseat a user who is banned."""
+        self.leave(user_id)
+
     def withdraw(self, user_id: int) -> None:
         """Return all that a user has at stake, for a moderator. The hand neither wins nor loses."""
         self._return_bet(user_id)

@@ -231,7 +231,9 @@ async def enter_tournament(
             raise _NothingToDoError if lobby is None else Refusal(Why.ALREADY_IN)
 
     try:
-        await _sit(room, caller, table, lambda dealer: _host(dealer).enter(caller, buy_in, hands), check)
+        await _sit(
+            room, caller, table, lambda dealer: _host(dealer).enter(caller, buy_in, hands, lobby is not None), check
+        )
     except _NothingToDoError:
         return table
     return table

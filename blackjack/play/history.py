@@ -73,7 +73,11 @@ async def lines(room: Room, user_id: int, sequences: range) -> list[Line]:
 
 async def page_of_lines(room: Room, user_id: int, page: int) -> tuple[list[Line], bool]:
     """Newest first, and whether there are older ones."""
-    account = await room.house.records.account(room.server_id, user_id)
+    records = room.house.records
+    account = await records.account(room.server_id, user_id)
+    if account and account.season < (await records.server(room.server_id)).season:
+        # A wallet gets its entry for a new season when it is next used.
+        account = await room.run([user_id], lambda book: None if book.is_erased(user_id) else book.account(user_id))
     last = (account.entries if account else 0) - (page - 1) * PAGE_SIZE
     found = await lines(room, user_id, range(last - PAGE_SIZE + 1, last + 1))
     return found[::-1], last > PAGE_SIZE

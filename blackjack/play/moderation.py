@@ -30,6 +30,8 @@ class Totals(Struct, frozen=True):
     starting_balance: int
     members: int
     credits: int
+    forfeited: int
+    """Buy-ins that leavers get back when a new season calls their tournament off."""
     open_stakes: int
 
 
@@ -79,7 +81,7 @@ def _refuse_if_erased(book: Book, member: Caller) -> None:
 def apply_ban(book: Book, dealers: list[Dealer], member: Caller, banned: bool) -> bool:
     """Returns whether anything changed. A dealt hand stands and is settled."""
     for dealer in dealers if banned else ():
-        dealer.leave(member.user_id)
+        dealer.expel(member.user_id)
     return book.set_banned(member.user_id, member.name, banned) != banned
 
 
@@ -114,7 +116,10 @@ async def totals(room: Room) -> Totals:
     standing = await seasons.standing(room)
     members, credits = await house.database.read(seasons.all_wallets(room, standing[-1]).totals)
     stakes = await house.records.staked_accounts(room.server_id)
-    return Totals(len(standing), room.terms.starting_balance, members, credits, len(stakes))
+    this_season = {account.table_key for account in stakes if account.season >= standing[-1].season}
+    tournaments = [table.state.tournament for table in room.tables.values() if table.key in this_season]
+    forfeited = sum(each.buy_in for each in tournaments if each for user_id in each.forfeits if user_id)
+    return Totals(len(standing), room.terms.starting_balance, members, credits, forfeited, len(stakes))
 
 
 async def _change_all_tables(
@@ -145,7 +150,7 @@ async def reset_all(room: Room, moderator: Caller, reason: str, previewed: Total
             for dealer in dealers:
                 dealer.withdraw_all()
             seasons.begin(book, standing[-1], new_id, standing[-1].ends_at, announce=False)
-            before, after = actual.credits + book.gained, actual.members * actual.starting_balance
+            before, after = actual.credits + actual.forfeited, actual.members * actual.starting_balance
             details = {"subject": str(actual.members), "old": str(before), "new": str(after)}
             return log_action(book, ActionKind.RESET_ALL, moderator, reason, None, **details)
 

@@ -43,8 +43,8 @@ class TournamentDealer(Dealer):
             raise Refusal(Why.TOURNAMENT_OVER)
         return self.state.tournament
 
-    def enter(self, caller: Caller, buy_in_text: str | None, hands: int | None) -> None:
-        """Open the tournament, or join the one that is open."""
+    def enter(self, caller: Caller, buy_in_text: str | None, hands: int | None, saw_terms: bool) -> None:
+        """Open the tournament, or join the one that is open. No more than the default is staked unasked."""
         if not self.table.between_rounds or (self.state.open and self._tournament.stage is not Stage.LOBBY):
             raise Refusal(Why.TOURNAMENT_RUNNING)
         if self.state.open and self._season() < self.book.server.season:
@@ -55,8 +55,11 @@ class TournamentDealer(Dealer):
             buy_in = self._default_buy_in() if buy_in is None else buy_in
             self.state.tournament = Tournament(buy_in, hands or DEFAULT_HANDS, self.book.today.number)
         tournament, economy = self._tournament, self.settings.economy
-        if buy_in not in (None, tournament.buy_in) or hands not in (None, tournament.hands):
-            raise Refusal(Why.TOURNAMENT_TERMS, buy_in=tournament.buy_in, hands=tournament.hands)
+        if buy_in is None and (saw_terms or tournament.buy_in <= DEFAULT_BUY_IN):
+            buy_in = tournament.buy_in
+        if buy_in != tournament.buy_in or hands not in (None, tournament.hands):
+            lobby = self.table.key, self.state.id
+            raise Refusal(Why.TOURNAMENT_TERMS, buy_in=tournament.buy_in, hands=tournament.hands, lobby=lobby)
         if tournament.buy_in and not economy.gifts:
             raise Refusal(Why.FREE_TOURNAMENTS_ONLY)
         self._reserve_the_pot()
@@ -130,6 +133,11 @@ class TournamentDealer(Dealer):
             self._refund(user_id)
             self._note_end_for(user_id)
             self._unseat(user_id, Move.WITHDRAW)
+
+    def expel(self, user_id: int) -> None:
+        """The buy-in comes back, since no undo of the ban could bring the seat back."""
+        if user_id in self.state.players:
+            self.withdraw(user_id)
 
     def withdraw_all(self, only: Set[int] | None = None) -> None:
         if only is None or self.state.user_ids() & only:

@@ -44,6 +44,9 @@ async def find(room: Room, number: int | None) -> Action:
         raise Refusal(Why.UNDO_OF_DELETED, number=action.number)
     if later := await _overtaken_by(room, action):
         raise Refusal(Why.OVERTAKEN, number=action.number, later=later.number)
+    took_credits = action.kind in _ON_ONE_BALANCE and (action.after or 0) < (action.before or 0)
+    if took_credits and (short := await records.later_shortfall(action)):
+        raise Refusal(Why.UNDO_AFTER_SHORTFALL, number=action.number, later=short.number)
     if action.kind == ActionKind.SETTING and action.subject in _OTHER_LIMIT:
         _refuse_crossed_limits(room, action)
     return action

@@ -1,6 +1,6 @@
 """The buttons under each message. An id is a handler's name and its arguments, so no view is ever kept."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 import discord
@@ -70,6 +70,16 @@ def pager(prefix: str, page: int, has_more: bool) -> discord.ui.View:
         return view_of([])
     previous = Button("previous", f"{prefix}:{page - 1}", enabled=page > 1)
     return view_of([previous, Button("next", f"{prefix}:{page + 1}", enabled=has_more)])
+
+
+def ways_on(refused: Mapping[str, Any]) -> list[Button]:
+    """The buttons under a refusal, from its data."""
+    if "offers" in refused:
+        return offer_buttons(refused["offers"])
+    if "lobby" in refused:
+        join, (key, table_id) = _TABLE_BUTTONS["join"], refused["lobby"]
+        return [join._replace(id=join.id.format(key=key, id=table_id))]
+    return [Button(claim, claim, ButtonStyle.success) for claim, at in refused.get("waits", {}).items() if not at]
 
 
 def offer_buttons(offers: Offers) -> list[Button]:

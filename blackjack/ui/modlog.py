@@ -36,7 +36,9 @@ def _person(key: str, user_id: int, name: str) -> str:
 
 
 def describe(action: Action) -> str:
-    kind = "undo_for" if action.kind == ActionKind.UNDO and action.target_id else action.kind
+    kind = action.kind
+    if kind == ActionKind.UNDO and (action.target_id or action.subject):
+        kind = "undo_for" if action.target_id else "undo_setting"
     member = _person("action.member", action.target_id, action.target_name)
     what = say(f"action.{kind}", member=member, subject=action.subject, undoes=action.undoes)
     if action.before is not None:
@@ -49,7 +51,7 @@ def describe(action: Action) -> str:
             old_value, new_value = (setting_value(action.subject, value, brief=True) for value in (old, new))
             what = say("action.values", what=what, old=old_value, new=new_value)
     if action.shortfall:
-        key = "action.short_one" if action.short_balances == 1 else "action.short_many"
+        key = "action.short_one" if action.target_id else "action.short_many"
         what = say(key, what=what, shortfall=action.shortfall, count=action.short_balances)
     moderator = _person("action.moderator", action.moderator_id, action.moderator_name)
     entry = say("action.entry", number=action.number, what=what, moderator=moderator, at=action.at)

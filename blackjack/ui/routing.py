@@ -8,12 +8,12 @@ from collections.abc import Awaitable, Callable, Coroutine, Iterator, Mapping, S
 from typing import Any, NamedTuple, TypeVar
 
 import discord
-from discord import ButtonStyle, app_commands
+from discord import app_commands
 
 from blackjack.play.refusals import Refusal, Why
 from blackjack.play.settings import SettingError
 from blackjack.ui.ask import Ask, created_at
-from blackjack.ui.buttons import Button, offer_buttons, view_of
+from blackjack.ui.buttons import view_of, ways_on
 from blackjack.ui.services import AUTOMOD, REQUEST_ERRORS, Services
 from blackjack.ui.words import allowed, catalogue, say
 from blackjack.worker.pool import WorkerError
@@ -225,7 +225,5 @@ async def _refuse(ask: Ask, refusal: Refusal) -> None:
     waits: dict[str, int] = data.get("waits", {})
     lines = [ask.say(f"refused.{refusal.why}", **data)]
     lines += [say(f"wallet.{claim}_at" if at else f"wallet.{claim}_now", at=at) for claim, at in waits.items()]
-    buttons = [Button(claim, claim, ButtonStyle.success) for claim, at in waits.items() if not at]
-    if "offers" in data:
-        buttons += offer_buttons(data["offers"])
+    buttons = ways_on(data)
     await ask.private(" ".join(lines), **({"view": view_of(buttons)} if buttons else {}))

@@ -264,3 +264,11 @@ async def test_an_undo_does_not_cross_a_limit_that_another_undo_brought_back(wor
     with pytest.raises(SettingError):
         await world.undo(lowered)
     assert (world.room.settings.table.min_bet, world.room.settings.table.max_bet) == (5, 500)
+
+
+async def test_a_ban_and_its_undo_cost_an_entrant_no_buy_in(world):
+    for user in (ADA, BO):
+        await games.enter_tournament(world.room, world.caller(user), "250")
+    await games.start_tournament(world.room, world.caller(ADA))
+    await world.undo(await world.ban(ADA))
+    assert [await world.balance(user) for user in (ADA, BO)] == [1000, 1000]

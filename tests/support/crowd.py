@@ -238,7 +238,7 @@ class Crowd:
         key = Kind.TOURNAMENT.key(caller.channel_id)
         terms = self.random.choice(["10.01", "10.01", "0", "45", "130", "300", None]), self.random.choice([2, 3])
         for user in self.random.sample(USERS, 4):
-            joins = self.judge.tables[key].tournament and self.random.random() < 0.9
+            joins = self.judge.tables[key].tournament and self.random.random() < 0.6
             asked = (None, None) if joins else terms
             request = games.enter_tournament(self.room, self.someone(user, caller.channel_id), *asked)
             await self.hear("tournament entries", self.players.enter(user, key, *asked), request)

@@ -162,7 +162,7 @@ async def test_settings_offer_choices_and_take_values_as_typed(club):
     assert "from 1 to 8" in (await club.set(decks=9))[0]
     assert "from 1 to 8" in await club.private(club.mod, "mod settings", setting="Decks")
     elsewhere = club.env.create_guild().create_text_channel("elsewhere")
-    assert "no text channel" in (await club.set(log_channel=elsewhere.id))[0]
+    assert "cannot tell which channel" in (await club.set(log_channel=elsewhere.id))[0]
     assert other.mention in await club.private(club.ada, "blackjack")
     assert await club.private(club.ada, "balance") == "1,000 gems"
 

@@ -176,7 +176,7 @@ async def test_the_label_that_removes_a_channel_is_read(wire):
 async def test_a_label_that_two_channels_share_picks_neither(wire):
     for _ in range(2):
         await wire.add_channel("log")
-    assert ("for certain" in (await setting(wire, "log_channel", "#log")).text, places(wire).log_channel) == (True, 0)
+    assert ("cannot tell" in (await setting(wire, "log_channel", "#log")).text, places(wire).log_channel) == (True, 0)
 
 
 # Posting

@@ -73,7 +73,7 @@ async def reset_all(ask: Ask, reason: ReasonText = "") -> None:
         next=totals.season_number + 1,
         members=totals.members,
         start=totals.starting_balance,
-        before=totals.credits,
+        before=totals.credits + totals.forfeited,
         after=totals.members * totals.starting_balance,
         stakes=totals.open_stakes,
     )

@@ -8,8 +8,9 @@ from discord import app_commands
 from msgspec import inspect
 
 from blackjack.play import moderation
-from blackjack.play.amounts import read_amount, tidy
+from blackjack.play.amounts import ambiguous_mark, read_amount, tidy
 from blackjack.play.names import clean_text
+from blackjack.play.refusals import Refusal, Why
 from blackjack.play.settings import SECTIONS, SettingError, allowed_values, value_of
 from blackjack.ui.ask import Ask
 from blackjack.ui.commands import places
@@ -74,6 +75,8 @@ def _read_value(ask: Ask, key: str, text: str) -> Any:
         case inspect.BoolType():
             return _SWITCH.get(tidy(text), tidy(text))
         case inspect.IntType() | inspect.FloatType() if re.search(r"\d", text):
+            if ambiguous_mark(tidy(text)) == ".":
+                raise Refusal(Why.AMBIGUOUS_NUMBER, value=tidy(text))
             hundredths = read_amount(text, 0)
             return text if hundredths is None else hundredths / 100
         case inspect.LiteralType():

@@ -53,6 +53,8 @@ class Change:
 
     amount: int
     marks_removed: int
+    short_since: bool = False
+    """Whether an undo of something else has fallen short since."""
 
 
 @dataclass
@@ -111,6 +113,8 @@ class Member:
         taken = min(change.amount, self.balance)
         self.marks += change.marks_removed
         self.add(-taken)
+        for other in self.changes.values() if taken < change.amount else ():
+            other.short_since = True
         return change.amount - taken
 
 

@@ -89,6 +89,7 @@ class Moderators:
 
     def set_banned(self, user, banned):
         was = self.books.look_at(user).limits.banned
+        self.tables.handed_back.clear()
 
         def accept():
             self._log("ban", user, was)
@@ -140,6 +141,8 @@ class Moderators:
         refusals = those_that_apply(
             earlier_season=action.kind in ON_BALANCES and action.season < self.books.season,
             undo_of_deleted=action.kind in ("reset", "adjust") and not changes,
+            undo_after_shortfall=action.kind in ("reset", "adjust")
+            and any(change.amount < 0 and change.short_since for change in changes.values()),
             overtaken=any(self._overtakes(later, action) for later in self.log[action.number :] if not later.undone),
         )
         if _limits_cross(restored):
@@ -216,6 +219,8 @@ class Moderators:
     def _ban(self, user, banned):
         if banned:
             self.players.assert_has_left(user)
+            if self.tables.handed_back.get(user, "").startswith("t"):
+                self.books.members[user].tournament_ended_at = int(self.books.now())
         member = self.books.members.get(user) or self.books.open(user)
         member.limits.banned = banned
 

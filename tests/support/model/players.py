@@ -182,7 +182,8 @@ class Players:
             refusals |= those_that_apply(
                 last_seasons_tournament=tournament.season < books.season,
                 table_full=len(tournament.chips) >= books.setting("seats"),
-                tournament_terms=asked not in (None, buy_in) or hands not in (None, tournament.hands),
+                tournament_terms=(buy_in > 5000 if asked is None else asked != buy_in)
+                or hands not in (None, tournament.hands),
                 prize_over_cap=min(map(self._cap_left_to_receive, entrants)) < tournament.pot + buy_in,
             )
         else:

@@ -40,7 +40,7 @@ async def test_actions_that_cannot_be_undone(scene):
     await scene.refused(Why.NO_ACTION, scene.mod("undo", action=7), "#7.")
     await scene.mod("adjust", ADA, amount="5")
     await scene.mod("reset", ADA)
-    await scene.refused(Why.OVERTAKEN, scene.mod("undo", action=1), "undoing #1 would wipe that out. Undo #2 first")
+    await scene.refused(Why.OVERTAKEN, scene.mod("undo", action=1), "#1 would wipe out or contradict #2")
     preview = (await scene.mod("undo")).message
     await scene.confirmed(MODERATOR_ID, "mod undo")
     await scene.refused(
@@ -49,6 +49,17 @@ async def test_actions_that_cannot_be_undone(scene):
     await scene.refused(Why.NOT_UNDOABLE, scene.mod("undo", action=3), "#3 ")
     await scene.confirmed(MODERATOR_ID, "mod reset-all")
     await scene.refused(Why.EARLIER_SEASON, scene.mod("undo", action=1), "#1.")
+
+
+async def test_undos_out_of_order_make_no_credits(scene):
+    for amount in ("5000", "-5000"):
+        await scene.mod("adjust", ADA, amount=amount)
+    assert "4,000 was already spent or taken away" in (await scene.confirmed(MODERATOR_ID, "mod undo", action=1)).text
+    await scene.refused(Why.UNDO_AFTER_SHORTFALL, scene.mod("undo", action=2), "#3 stopped at 0")
+    for amount in ("100", "-100"):
+        await scene.mod("adjust", ADA, amount=amount)
+    await scene.confirmed(MODERATOR_ID, "mod undo")
+    assert await scene.wire.wallet(ADA) == (100, 0)
 
 
 async def test_a_reset_all_does_only_what_its_preview_said(scene):
@@ -75,6 +86,7 @@ async def test_a_preview_is_its_askers_and_lasts_ten_minutes_or_until_it_is_canc
 async def test_settings_that_cannot_be_set(scene):
     await scene.refused(Why.NO_SETTING, scene.mod("settings", setting="luck", value="7"), "called luck.")
     await scene.refused(Why.BAD_SETTING, scene.mod("settings", setting="decks", value="9"), "from 1 to 8")
+    await scene.refused(Why.AMBIGUOUS_NUMBER, scene.mod("settings", setting="starting_credits", value="1.000"), "in 1.")
     picker = (await scene.mod("settings", setting="mod_role")).message
     everyone = Role(SERVER, SERVER, "@everyone")
     await scene.refused(Why.EVERYONE_AS_MODERATORS, scene.wire.pick(MODERATOR_ID, picker, everyone))

@@ -17,7 +17,9 @@ async def test_buy_ins_that_cannot_be_played_for(scene):
     terms = "3 hands for a buy-in of 250"
     await scene.refused(Why.TOURNAMENT_TERMS, scene.slash(BO, "tournament", buy_in="100"), terms)
     await scene.refused(Why.TOURNAMENT_TERMS, scene.slash(BO, "tournament", hands=4), terms)
-    await scene.press(BO, lobby, "Join")
+    asked = await scene.refused(Why.TOURNAMENT_TERMS, scene.slash(BO, "tournament"), terms)
+    lobby = await scene.press(BO, asked, "Join")
+    assert await scene.wire.wallet(BO) == (750, 250)
     await scene.refused(Why.PRIZE_OVER_CAP, scene.click(CY, lobby, "Join"), "750, and player1 can receive only 500")
 
 
