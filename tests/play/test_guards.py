@@ -149,7 +149,8 @@ async def test_a_usual_bet_may_be_at_a_limit_and_all_that_one_has(world, bet):
 
 async def test_a_changed_bet_replaces_the_one_already_placed(world):
     table = await world.join(ADA, 100)
-    await games.choose_bet(world.room, world.caller(ADA), table.key, "30")
+    for bet in ("200", "30"):
+        await games.choose_bet(world.room, world.caller(ADA), table.key, bet)
     account = await world.account(ADA)
     assert (account.balance, account.held) == (97_000, 3000)
 
@@ -269,3 +270,13 @@ async def test_a_gift_just_behind_a_deletion_does_not_reach_the_account(world):
     await world.set_balance(ADA, 70)
     _, gift = await asyncio.gather(privacy.delete(world.room, ADA), give(world, BO, ADA, 5), return_exceptions=True)
     assert (gift.why, await world.balance(BO)) == (Why.CANNOT_RECEIVE, 1000)
+
+
+async def test_only_a_new_season_cuts_the_seasons_streak_short(world, stack):
+    await world.win(stack, ADA)
+    await world.set_balance(ADA, 70)
+    await world.win(stack, ADA)
+    assert await world.board("streak") == {ADA: 2}
+    await world.reset_all()
+    await world.win(stack, ADA)
+    assert await world.board("streak") == {ADA: 1}

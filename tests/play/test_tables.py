@@ -7,6 +7,7 @@ from sqlalchemy import text
 from blackjack.engine.hands import Move
 from blackjack.play import economy, games, history, moderation
 from blackjack.play.refusals import Why
+from blackjack.play.stakes import OnShow
 from blackjack.play.table import Phase
 from tests.support.world import ADA, BO, CHANNEL, CY, DI, MOD, World, cards, refused
 
@@ -14,6 +15,7 @@ from tests.support.world import ADA, BO, CHANNEL, CY, DI, MOD, World, cards, ref
 async def test_the_payout_is_stored_before_the_dealer_is_shown(world, stack, clock):
     stack("T 2 9 3 4 5 4")
     table = await world.solo(ADA, 100)
+    assert table.dealer_shown == 1
     await games.move(world.room, table, ADA, Move.STAND)
     assert await world.balance(ADA) == 1100
     frames = []
@@ -192,6 +194,8 @@ async def test_a_lasting_shoe_runs_down_and_is_shuffled(world, clock):
     assert sizes[0] == 208 > sizes[1] > sizes[2]
     assert 52 <= min(sizes) < 65
     assert 208 in sizes[1:]
+    await world.set(shuffle_every_round=True)
+    assert len((await world.solo(ADA, 5)).state.record.deal.cards) == 208
 
 
 async def test_the_seed_is_sealed_before_the_bet_and_never_used_again(world, stack, clock):
@@ -366,3 +370,19 @@ async def test_an_earlier_rounds_button_still_seats_a_newcomer(world, stack):
     table = await world.shared_round(ADA)
     await games.bet(world.room, world.caller(BO), table.key, 2000, after=0)
     assert await world.balance(BO) == 980
+
+
+async def test_a_bare_bet_goes_to_the_channels_table_only_while_that_is_open(world):
+    table = await world.join(BO)
+    assert games.table_for_bets(world.room, world.caller(ADA)) == table.key
+    await games.leave(world.room, BO)
+    assert games.table_for_bets(world.room, world.caller(ADA)) == f"u{ADA}"
+
+
+async def test_bets_at_either_limit_are_offered(world):
+    await world.set(default_bet=5)
+    table = await world.join(BO)
+    await games.choose_bet(world.room, world.caller(ADA), table.key, "500")
+    with refused(Why.BET_NOT_SHOWN) as caught:
+        await games.bet(world.room, world.caller(ADA), table.key, OnShow(500))
+    assert caught.value.data["offers"].amounts == (50_000, 500)

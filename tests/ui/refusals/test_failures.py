@@ -7,6 +7,16 @@ from tests.support.process import until
 from tests.support.wire import ADA, BO, CHANNEL, SERVER
 
 
+async def rush(wire):
+    """Enough interactions to count as load. By Discord's clock, they and all that follow were made at one moment."""
+    standin = wire.discord
+    standin.new_id = itertools.count(standin.new_id()).__next__
+    for _ in range(101):
+        await standin.slash(BO, SERVER, CHANNEL, "help")
+    await until(lambda: wire.served == 101)
+    assert wire.bot.services.load.in_flight == 0
+
+
 async def test_a_stop(scene, stack):
     stack("T 7 T T")
     table = await scene.shown(ADA, "blackjack")
@@ -46,15 +56,21 @@ async def test_an_import_that_is_not_yet_applied(scene, tmp_path, clock):
 
 
 async def test_a_backlog(scene, clock):
-    wire, standin = scene.wire, scene.wire.discord
-    # From here on, every interaction was made at the same moment by Discord's clock.
-    standin.new_id = itertools.count(standin.new_id()).__next__
-    for _ in range(101):
-        await standin.slash(BO, SERVER, CHANNEL, "help")
-    await until(lambda: wire.served == 101)
+    await rush(scene.wire)
     await clock.advance(1)
     for command in ("blackjack", "table", "tournament"):
         await scene.refused(Why.OVERLOADED, scene.slash(ADA, command))
+
+
+async def test_a_command_that_discord_has_given_up_on_does_not_happen_after_all(wire):
+    await rush(wire)
+    standin, new_id = wire.discord, wire.discord.new_id
+    four_seconds = 4000 << 22
+    standin.new_id = lambda: new_id() - four_seconds
+    late = await standin.slash(ADA, SERVER, CHANNEL, "daily")
+    standin.new_id = new_id
+    await wire.slash(BO, "daily")
+    assert (late.message, await wire.wallet(ADA)) == (None, (1000, 0))
 
 
 async def test_a_second_export_at_once(scene):
