@@ -111,11 +111,12 @@ class Sqlite(Backend):
             await connection.commit()
             return
         self.check_present()
-        for statement in self._file.marking():
+        mark, statements = self._file.marking()
+        for statement in statements:
             await connection.exec_driver_sql(statement)
         self._log_has_commits = True
         await connection.commit()
-        self._file.note_change()
+        self._file.note_change(mark)
 
     @property
     def needs_checkpoint(self) -> bool:

@@ -128,6 +128,7 @@ class SqliteFile:
         mark = header.mark if header else marks.UNMARKED
         if mark == self._next_mark:
             # A checkpoint has brought the new mark from the log into the file.
+            self.note_change(mark)
             self._mark, self._next_mark, self._next_is_noted = mark, marks.new_mark(), False
         return mark == self._mark
 
@@ -140,14 +141,17 @@ class SqliteFile:
         # A crash can come between a commit and its note, which is then one mark behind.
         return noted not in (mark, previous_mark)
 
-    def marking(self) -> list[str]:
-        """The statements that a change must carry, if it is the first since a checkpoint."""
-        return [] if self._next_is_noted else marks.marking(self._next_mark, self._mark)
+    def marking(self) -> tuple[int, list[str]]:
+        """The mark of a change, and the statements that it must carry if it is the first since a checkpoint."""
+        return self._next_mark, [] if self._next_is_noted else marks.marking(self._next_mark, self._mark)
 
-    def note_change(self) -> None:
-        """Run after the commit of a change. If the note cannot be written, the next change tries again."""
+    def note_change(self, mark: int) -> None:
+        """Run after the commit of a change. If the note cannot be written, the next change tries again.
+
+        A commit can set off a checkpoint, and a reader may by now have moved on to a mark that no change has yet.
+        """
         with suppress(OSError):
-            if not self._next_is_noted:
+            if mark == self._next_mark and not self._next_is_noted:
                 self.note.write(self._next_mark)
                 self._next_is_noted = True
 

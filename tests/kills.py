@@ -119,7 +119,7 @@ async def run(folder, kills, seed, players=40):
         await until(lambda: not rows(folder, "SELECT 1 FROM accounts WHERE held > 0"))
         assert await bot.stop() == 0
         assert "ERROR" not in bot.log, bot.log
-        assert "refunded" not in bot.log
+        assert "refunded" not in bot.log.lower()
     audit = await cli(folder, "audit")
     assert audit.returncode == 0, audit.stderr
     return {"kills": kills, "rounds": judge(folder, witness), "tables resumed": resumed}
