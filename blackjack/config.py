@@ -2,6 +2,7 @@
 
 import difflib
 import io
+import logging
 import os
 import re
 import tomllib
@@ -16,6 +17,8 @@ from blackjack.play.settings import SettingError, Settings, amend
 from blackjack.ui.words import allowed
 from storage.backend import Backend, Shards
 from storage.database import backend_for
+
+log = logging.getLogger(__name__)
 
 TOKEN_FILE = "discord.token"
 STRAY_CHARACTERS = "The token has spaces or stray characters in it. Copy it again, and set DISCORD_TOKEN."
@@ -87,6 +90,9 @@ def load_config(path: Path | None) -> Config:
     file = path or Path("config.toml")
     folder = file.absolute().parent
     document = _read_toml(file) if path or file.exists() else {}
+    for wanted in (file, folder / ".env"):
+        if Path(f"{wanted}.txt").exists() and not wanted.exists():
+            log.warning("%s.txt is not read. If it is meant to be, rename it to %s.", wanted, wanted.name)
     built_in = Settings()
     sections: dict[str, Any] = {
         "discord": DiscordConfig(),
@@ -145,7 +151,13 @@ def _read_toml(file: Path) -> dict[str, Any]:
 
 def _read_dotenv(file: Path) -> dict[str, str | None]:
     """A folder of this name is a virtual environment."""
-    return dotenv_values(stream=io.StringIO(_read_text(file))) if file.is_file() else {}
+    text = _read_text(file) if file.is_file() else ""
+    values = dotenv_values(stream=io.StringIO(text))
+    for variable in _ENVIRONMENT:
+        # Passing over such a line would start the bot on another database than the host meant.
+        if variable not in values and re.search(rf"^[^#=\n]*\b{variable}\b", text, re.MULTILINE | re.IGNORECASE):
+            raise SetupError(f"{file}: the line for {variable} cannot be read. Write it as {variable}=value.")
+    return values
 
 
 def _read_text(path: Path) -> str:

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import sqlite3
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -29,6 +30,8 @@ async def copy(source: Path, target: Path) -> None:
         partial.unlink(missing_ok=True)
         partial.touch(mode=0o600)
         async with aiosqlite.connect(source) as connection:
+            # VACUUM blames the target for a source that is cut short.
+            await connection.execute_fetchall("SELECT count(*) FROM sqlite_master")
             try:
                 await (await connection.execute("VACUUM INTO ?", (str(partial),))).close()
             except asyncio.CancelledError:
@@ -49,8 +52,10 @@ async def copy(source: Path, target: Path) -> None:
 
 def existing(source: Path, *labels: str) -> list[Path]:
     """The backups with these labels, or with any, oldest first. One dated in the future counts as the oldest."""
-    prefixes = tuple(f"{source.stem}-{label}-" for label in labels or (DAILY, BEFORE_UPGRADE))
-    found = [path for path in (source.parent / "backups").glob("*.db") if path.name.startswith(prefixes)]
+    # Only the bot's own names, so that a backup that a host renamed or copied is never rotated out.
+    any_label = "|".join(labels or (DAILY, BEFORE_UPGRADE))
+    own_name = re.compile(rf"{re.escape(source.stem)}-({any_label})(-\d{{4}})?-\d{{8}}-\d{{6}}")
+    found = [path for path in (source.parent / "backups").glob("*.db") if own_name.fullmatch(path.stem)]
     now = stamp()
 
     def age_order(path: Path) -> tuple[bool, str]:

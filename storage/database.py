@@ -32,6 +32,7 @@ _NOT_A_SLASH = re.compile(r'[\x00-\x1f"]' if sys.platform == "win32" else r'[\x0
 """What TOML and .env make of a backslash and the letter after it. Only Windows takes a backslash itself."""
 _CHECK_AT_START_BYTES = 200_000_000
 _UPGRADE_BACKUPS_KEPT = 3
+_CLAIM_SECONDS = 15
 _CLOSE_SECONDS = 1
 _QUIET_SECONDS = 1
 """A checkpoint comes this long after the last commit."""
@@ -84,12 +85,14 @@ class Database:
         """Checkpoints run in this, as they are no part of the request that happened to write last."""
 
     @classmethod
-    async def open(cls, backend: Backend, claim: Shards | None, create: bool = True) -> "Database":
+    async def open(
+        cls, backend: Backend, claim: Shards | None, create: bool = True, back_up: bool = True
+    ) -> "Database":
         """With a claim, no other process may serve those shards, and an older database is migrated."""
         database = cls(backend, claim)
         try:
             backend.prepare(create, claim)
-            await database._check_and_migrate(create)
+            await database._check_and_migrate(create, back_up)
         except BaseException:
             await database.aclose()
             raise
@@ -184,7 +187,7 @@ class Database:
                     f"{self.backend.location} is damaged. Restore a backup: `blackjack-bot restore FILE`."
                 )
 
-    async def _check_and_migrate(self, create: bool) -> None:
+    async def _check_and_migrate(self, create: bool, back_up: bool) -> None:
         location, path = self.backend.location, self.backend.path
         state = await self.read(lambda connection: migrate.inspect(connection, location))
         self.is_new = state is migrate.State.EMPTY
@@ -195,7 +198,15 @@ class Database:
         if self._claim:
             if path and path.stat().st_size < _CHECK_AT_START_BYTES:
                 await self.check_integrity()
-            await self._start(back_up=state is migrate.State.OLDER)
+            # A migration has no time limit, so a server that stops answering must be met before it.
+            async with self.transaction(_CLAIM_SECONDS):
+                pass
+            is_older = state is migrate.State.OLDER
+            if is_older:
+                log.info(
+                    "Upgrading the data to revision %s, which earlier releases cannot open.", migrate.revisions()[-1]
+                )
+            await self._start(back_up=back_up and is_older)
         elif state is migrate.State.OLDER:
             raise StorageError(f"{location} is from an older release. Start the bot once to upgrade it.")
         self.secret = bytes.fromhex(await self.recall("secret") or "")
@@ -205,7 +216,8 @@ class Database:
         path = self.backend.path if back_up else None
         if path:
             # With a label of its own, an upgrade that keeps failing pushes out no earlier upgrade's backup.
-            await backups.rotate(path, f"{backups.BEFORE_UPGRADE}-{migrate.revisions()[-1]}", _UPGRADE_BACKUPS_KEPT)
+            label = f"{backups.BEFORE_UPGRADE}-{migrate.revisions()[-1]}"
+            log.info("Backed it up first, to %s", await backups.rotate(path, label, _UPGRADE_BACKUPS_KEPT))
         async with self.transaction() as connection:
             await connection.run_sync(self._migrate)
         await self.checkpoint()

@@ -33,7 +33,7 @@ async def restore(backup: Path, path: Path) -> Path | None:
 async def _stage(backup: Path, staged: Path) -> None:
     try:
         await copy_file(backup, staged)
-        async with aclosing(await Database.open(Sqlite(staged), Shards(), create=False)) as database:
+        async with aclosing(await Database.open(Sqlite(staged), Shards(), create=False, back_up=False)) as database:
             await database.check_integrity()
             if problems := (await audit.check(database)).problems:
                 raise StorageError(problems[0])

@@ -14,13 +14,14 @@ import msgspec
 from msgspec import Struct
 
 from blackjack.config import TOKEN_FILE, SetupError
+from blackjack.ui.client import silence_voice_warnings
 from storage.backend import Shards
 from storage.database import Database
 from storage.rows import DAY_SECONDS
 
 NO_TOKEN = (
-    "There is no bot token. Set DISCORD_TOKEN, or run this in a terminal to be walked through it. "
-    "`blackjack-bot demo` needs no token."
+    "There is no bot token. Set DISCORD_TOKEN, in the environment or in .env, or run this in a terminal to be "
+    "walked through it. `blackjack-bot demo` needs no token."
 )
 REFUSED = (
     "Discord refused the token. Reset it at https://discord.com/developers/applications under Bot, then put the "
@@ -59,6 +60,7 @@ def explained() -> Iterator[None]:
 
 async def application_id(token: str) -> int:
     """Checks the token without starting a gateway session."""
+    silence_voice_warnings()
     with explained():
         async with discord.Client(intents=discord.Intents(guilds=True)) as client:
             await asyncio.wait_for(client.login(token), 30)

@@ -45,7 +45,8 @@ async def backup(config: Config, file: Path) -> None:
 
 
 async def restore(config: Config, file: Path) -> None:
-    path = _sqlite_path(config, "stop the bot, then pg_restore --clean --single-transaction --dbname=URL FILE")
+    command = "pg_restore --clean --if-exists --single-transaction --dbname=URL FILE"
+    path = _sqlite_path(config, f"stop the bot, then {command}")
     kept = await restore_backup(file, path)
     print(f"Restored {path} from {file}." + (f" The database it replaced is now {kept}." if kept else ""))
 

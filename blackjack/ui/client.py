@@ -25,12 +25,15 @@ _CLICKS = (discord.InteractionType.component, discord.InteractionType.modal_subm
 _RETRY_SECONDS = 60
 _RETRY_REFUSED_SECONDS = 3600
 
-# The bot has no use for voice, so its missing libraries are no news.
-discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+
+def silence_voice_warnings() -> None:
+    """The bot has no use for voice, so its missing libraries are no news."""
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
 
 class Bot(discord.AutoShardedClient):
     def __init__(self, casino: Casino) -> None:
+        silence_voice_warnings()
         shards = casino.house.shards
         super().__init__(
             intents=discord.Intents(guilds=True),

@@ -20,6 +20,7 @@ MAX_WAITING = 16
 _IDLE_SECONDS = 3
 _WARM_SECONDS = 120
 _STUCK_SECONDS = 300
+_CLOSE_SECONDS = 0.5
 
 
 class WorkerError(Exception):
@@ -49,6 +50,7 @@ class Worker:
         self._later = later
         self._pool: ProcessPoolExecutor | None = None
         self._processes: set[BaseProcess] = set()
+        self._closing: threading.Thread | None = None
         self._waiting = 0
         self._warm = False
         self._idle: Any = None
@@ -61,14 +63,14 @@ class Worker:
         pool = self._pool
         self._waiting += 1
         self._warm = self._warm or keep_warm
-        stuck = self._later(_STUCK_SECONDS, self.close)
+        stuck = self._later(_STUCK_SECONDS, self._end_process)
         try:
             # A cancelled caller must leave its job alone: Python 3.11 fails to close a pool with a cancelled job in it.
             await asyncio.wait([result])
             return result.result()
         except BrokenProcessPool as error:
             if pool is self._pool:
-                self.close()
+                self._end_process()
             raise WorkerError from error
         finally:
             stuck.cancel()
@@ -78,11 +80,18 @@ class Worker:
             self._idle = self._later(_WARM_SECONDS if self._warm else _IDLE_SECONDS, self._close_if_idle)
 
     def close(self) -> None:
-        """Jobs under way end with WorkerError. Python would otherwise wait for them before it exits."""
+        """Python waits for running jobs before it exits, and trips over a pool that is only half closed."""
+        self._end_process()
+        if self._closing:
+            self._closing.join(_CLOSE_SECONDS)
+
+    def _end_process(self) -> None:
+        """Jobs under way end with WorkerError."""
         for process in self._processes:
             process.kill()
         if self._pool:
-            self._pool.shutdown(wait=False)
+            self._closing = threading.Thread(target=self._pool.shutdown, daemon=True)
+            self._closing.start()
         self._pool, self._processes, self._warm = None, set(), False
 
     def _submit(self, job: Callable[[*Args], T], *args: *Args) -> "asyncio.Future[T]":
@@ -93,7 +102,7 @@ class Worker:
             result = asyncio.get_running_loop().run_in_executor(self._pool, job, *args)
         except (OSError, BrokenProcessPool) as error:
             log.warning("The worker process could not take a job: %s", error)
-            self.close()
+            self._end_process()
             raise WorkerError from error
         self._processes |= set(multiprocessing.active_children()) - others
         # The error of a job that nobody waits for any more is no news.
@@ -102,4 +111,4 @@ class Worker:
 
     def _close_if_idle(self) -> None:
         if not self._waiting:
-            self.close()
+            self._end_process()

@@ -164,3 +164,29 @@ def test_a_restart_loop_stays_under_discords_daily_limit(connects, shards):
         logins.failures *= not connects
         sessions += shards.count
     assert sessions < (850 if connects or shards.count > 1 else 300)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        f"BLACKJACK_STORAGE_URL: postgresql://bot:{SECRET}@127.0.0.1/bot",
+        f'"DISCORD_TOKEN={SECRET}"',
+        f'$env:DISCORD_TOKEN = "{SECRET}"',
+        f"discord_token={SECRET}",
+    ],
+)
+def test_a_line_of_dotenv_that_is_meant_for_the_bot_is_never_passed_over(load, tmp_path, line):
+    (tmp_path / ".env").write_text("# DISCORD_TOKEN=old\nOTHER=${DISCORD_TOKEN}\nnot for us\n")
+    load("")
+    (tmp_path / ".env").write_text(line)
+    with pytest.raises(SetupError, match="cannot be read") as caught:
+        load("")
+    assert SECRET not in str(caught.value)
+
+
+def test_a_file_that_notepad_named_txt_is_pointed_out(tmp_path, monkeypatch, caplog):
+    monkeypatch.chdir(tmp_path)
+    for name in ("config.toml.txt", ".env.txt"):
+        (tmp_path / name).touch()
+    load_config(None)
+    assert ("rename it to config.toml." in caplog.text, "rename it to .env." in caplog.text) == (True, True)

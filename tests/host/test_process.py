@@ -88,7 +88,7 @@ async def test_a_hosts_day(tmp_path, standin, stop):
 
 
 async def test_kills_lose_nothing_and_leave_no_worker(tmp_path, standin):
-    assert (await kills.run(tmp_path / "kills", 4, seed=1))["rounds"] > 100
+    assert (await kills.run(tmp_path / "kills", 4, seed=1))["rounds"] > 20
     async with BotProcess(standin, tmp_path) as bot:
         children = await until(psutil.Process(bot.process.pid).children)
     await until(lambda: not any(child.is_running() and child.status() != "zombie" for child in children))

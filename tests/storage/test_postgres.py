@@ -91,7 +91,9 @@ async def test_restoring_a_dump_begins_an_era_and_nothing_else_does(url, tmp_pat
     eras = [await era_of(url)]
     assert eras == [""]
     for _ in range(2):
-        await run_tool("pg_restore", "--clean", "--single-transaction", f"--dbname={url}", tmp_path / "dump")
+        await run_tool(
+            "pg_restore", "--clean", "--if-exists", "--single-transaction", f"--dbname={url}", tmp_path / "dump"
+        )
         eras.append(await era_of(url))
         assert await era_of(url) == eras[-1]
     assert len(set(eras)) == 3

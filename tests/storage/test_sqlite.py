@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 from sqlalchemy import text
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from blackjack.play.upkeep import Upkeep
 from storage import backups, migrate
@@ -99,7 +100,7 @@ async def test_restore_checks_the_file_and_keeps_what_it_replaces(url, path, clo
 
 
 async def test_backups_run_daily_and_rotate(world, path, clock, monkeypatch):
-    monkeypatch.setattr(backups, "stamp", lambda: str(int(clock.now())))
+    monkeypatch.setattr(backups, "stamp", lambda: f"20270310-{clock.now() % 10**6:06.0f}")
     for _ in range(3):
         clock.time += 1
         newest = await backups.rotate(path, "daily", keep=2)
@@ -133,3 +134,35 @@ async def test_a_migration_is_backed_up_first_and_atomic(url, path, clock, tmp_p
         with pytest.raises(StorageError, match="newer release"):
             await world.restart()
         assert path.read_bytes() == before
+
+
+async def test_a_backup_that_the_host_renamed_is_never_rotated_out(world, path):
+    kept = ["blackjack-daily-keep.db", "blackjack-daily-20261101-030000 - Copy.db"]
+    (path.parent / "backups").mkdir()
+    for name in [*kept, "blackjack-daily-20261101-030000.db"]:
+        (path.parent / "backups" / name).touch()
+    newest = await backups.rotate(path, backups.DAILY, 1)
+    assert {found.name for found in newest.parent.iterdir()} == {*kept, newest.name}
+
+
+async def test_a_backup_that_is_cut_short_is_called_damaged(world, path):
+    await backups.copy(path, cut := path.with_name("cut.db"))
+    cut.write_bytes(cut.read_bytes()[:20_000])
+    with pytest.raises(StorageError, match="malformed"):
+        await restore(cut, path.with_name("other.db"))
+
+
+async def test_a_read_that_meets_sqlites_own_checkpoint_does_not_make_a_restart_a_restore(world, stack, monkeypatch):
+    database, commit = world.house.database, AsyncConnection.commit
+    await database.write(lambda connection: connection.exec_driver_sql("PRAGMA wal_autocheckpoint = 1"))
+
+    async def commit_and_read(connection):
+        await commit(connection)
+        await database.recall("era")
+
+    stack("T 7 T T")
+    with monkeypatch.context() as patch:
+        patch.setattr(AsyncConnection, "commit", commit_and_read)
+        await world.solo(ADA, 100)
+    await world.restart()
+    assert (world.house.database.era, (await world.account(ADA)).held) == (database.era, 10_000)
