@@ -9,7 +9,7 @@ from blackjack.engine.hands import Move
 from blackjack.engine.round import Deal, IllegalMoveError, Round
 from blackjack.engine.rules import Rules
 from blackjack.engine.shoe import full_shoe
-from tests.support import model
+from tests.support.model.cards import net_of, total
 from tests.support.world import cards
 
 any_rules = st.builds(
@@ -153,8 +153,8 @@ def test_any_round_conserves_cards_takes_only_legal_moves_and_pays_right(rules, 
         assert dealt + Counter(played.shoe.cards) == Counter(full if played.shoe.refills else start)
     for index, seat in enumerate(played.seats):
         assert len(seat.hands) <= rules.max_hands
-        assert all(hand.total == model.total(hand.cards) for hand in seat.hands)
-        assert played.payout(index).net == model.net_of(rules, seat, played.dealer)
+        assert all(hand.total == total(hand.cards) for hand in seat.hands)
+        assert played.payout(index).net == net_of(rules, seat, played.dealer)
     again = Round.replay(deal, moves)
     assert (again.seats, again.dealer) == (played.seats, played.dealer)
 

@@ -151,7 +151,7 @@ async def test_a_refunded_buy_in_frees_the_gift_cap_of_the_day_on_which_it_was_p
     await games.enter_tournament(world.room, world.caller(ADA), "100")
     await go_to(world, at(3, 11))
     for user in (BO, CY):
-        await games.enter_tournament(world.room, world.caller(user))
+        await games.enter_tournament(world.room, world.caller(user), "100")
     await economy.give(world.room, world.caller(ADA), world.caller(DI), "30")
     await games.start_tournament(world.room, world.caller(ADA))
     await games.leave(world.room, CY)

@@ -5,7 +5,3 @@ model restarts them all at once and works each board out from a list of events. 
 
 `tables` watches the cards. `players` and `moderators` give a Verdict on each request before the bot sees it.
 """
-
-from tests.support.model.cards import net_of
-
-__all__ = ["net_of"]
