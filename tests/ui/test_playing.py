@@ -27,7 +27,7 @@ async def test_a_solo_round_with_a_split(club, stack, clock):
     shown = club.words(club.table)
     assert "hand 1 · 21 beats 20 · bet 50 · +50" in shown
     assert "hand 2 · 17 loses to 20 · ~~25~~ · −25" in shown
-    assert club.buttons() == ["Bet −", "Bet +", "Change bet", "Deal 25"]
+    assert club.buttons() == ["−", "+", "Change bet", "Deal 25"]
     # Four clicks and three timed cards, none with the bot's token.
     assert [request.path.split("/")[1] for request in club.env.http_requests[before:]].count("interactions") == 4
     assert [request.path.split("/")[1] for request in club.env.http_requests[before:]].count("webhooks") == 3
@@ -40,9 +40,9 @@ async def test_the_bet_goes_up_and_down_and_deals_again(club, stack):
         stack("A 6 K 9")
     await club.slash(club.ada, "blackjack", bet="5")
     assert await club.private(club.ada, "balance") == "1,007.50 credits"
-    assert "end of that range" in club.words(await club.press(club.ada, "Bet −"))
-    await club.press(club.ada, "Bet +")
-    await club.press(club.ada, "Bet +")
+    assert "end of that range" in club.words(await club.press(club.ada, "−"))
+    await club.press(club.ada, "+")
+    await club.press(club.ada, "+")
     assert "Next bet: 15" in club.words(club.table)
     for bad in ("0", "-50", " ", "abc", "10.5", "nan", "1e400"):
         answer = await club.ada.submit_modal(await club.press(club.ada, "Change bet"), {"bet": bad})

@@ -116,7 +116,7 @@ async def test_the_balance_in_a_result_adds_up_with_a_bet_on_the_next_round(wire
         ("2 7 3 T 4 5", "Hit", "Hit", "9 · bet 100"),
         ("T A T 7", "Insure", "Hit", "20 · bet 100"),
         ("T A T 7", "Insure", "Surrender", "20 · bet 100"),
-        ("T 7 6 T K", "Hit", "Bet −", "Next bet: **100**"),
+        ("T 7 6 T K", "Hit", "−", "Next bet: **100**"),
         ("T 7 6 T K", "Hit", "Deal 100", "Busted"),
     ],
 )

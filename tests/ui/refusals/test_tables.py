@@ -39,7 +39,7 @@ async def test_a_usual_bet_that_cannot_be_kept_to(scene, stack):
 
     await scene.set_balance(ADA, 99)
     await scene.refused(Why.BET_OVER_FUNDS, scene.click(ADA, solo, "Deal 100"), "Your bet is 100 and you have 99")
-    await scene.refused(Why.BET_AT_LIMIT, scene.click(ADA, solo, "Bet +"), "from 5 to 99")
+    await scene.refused(Why.BET_AT_LIMIT, scene.click(ADA, solo, "+"), "from 5 to 99")
     await scene.set(max_bet=50)
     asked = await scene.refused(Why.BET_OUTSIDE_LIMITS, scene.click(ADA, solo, "Deal 100"), "5 to 50, so your 100")
 
