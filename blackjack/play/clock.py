@@ -8,6 +8,9 @@ from typing import Any, Protocol
 
 log = logging.getLogger(__name__)
 
+EARLY_SECONDS = 0.02
+"""Timers can fire a clock tick early."""
+
 
 class Timer(Protocol):
     def cancel(self) -> None: ...

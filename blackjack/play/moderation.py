@@ -118,7 +118,7 @@ async def totals(room: Room) -> Totals:
     stakes = await house.records.staked_accounts(room.server_id)
     this_season = {account.table_key for account in stakes if account.season >= standing[-1].season}
     tournaments = [table.state.tournament for table in room.tables.values() if table.key in this_season]
-    forfeited = sum(each.buy_in for each in tournaments if each for user_id in each.forfeits if user_id)
+    forfeited = sum(tournament.buy_in * len(tournament.refundable) for tournament in tournaments if tournament)
     return Totals(len(standing), room.terms.starting_balance, members, credits, forfeited, len(stakes))
 
 

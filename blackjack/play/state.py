@@ -104,6 +104,11 @@ class Tournament(Struct, frozen=True):
     paid_on: dict[int, int] = {}
     """The day against whose gift cap each user's buy-in counts. It is `gift_day` for anyone who is missing."""
 
+    @property
+    def refundable(self) -> list[int]:
+        """Those who forfeited, and get their buy-in back if it is called off."""
+        return [user_id for user_id in self.forfeits if user_id]
+
 
 def new_seed() -> bytes:
     return secrets.token_bytes(SEED_BYTES)
@@ -154,6 +159,10 @@ class TableState(Struct):
             if seated.user_id == user_id:
                 return index
         return None
+
+    def free_chips(self, played: Round, index: int) -> int:
+        """Chips change hands at settlement, so a tournament's seat can stake what it has not staked yet."""
+        return self.players[self.seated[index].user_id].chips - played.seats[index].staked
 
     def user_ids(self) -> set[int]:
         """Everyone whom the table knows of."""

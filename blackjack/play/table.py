@@ -11,7 +11,7 @@ from typing import Protocol
 
 from blackjack.engine.hands import Move, Seat
 from blackjack.engine.round import Round
-from blackjack.play.clock import Clock, Timer
+from blackjack.play.clock import EARLY_SECONDS, Clock, Timer
 from blackjack.play.refusals import Refusal, Why
 from blackjack.play.settings import Settings
 from blackjack.play.state import Kind, Stage, TableState
@@ -24,8 +24,6 @@ IDLE_SHARED_SECONDS = 300
 IDLE_IN_MEMORY_SECONDS = 60
 UNANSWERED_CLICK_SECONDS = 3
 _SLEPT_SECONDS = 10
-_EARLY_SECONDS = 0.02
-"""Timers can fire a clock tick early."""
 
 _ILLEGAL = {
     Move.HIT: Why.CANNOT_HIT,
@@ -131,10 +129,9 @@ class Table:
     def choices(self, index: int) -> list[Move]:
         """The moves that an awaited seat may make and can pay for."""
         assert self.round
-        user_id = self.state.seated[index].user_id
         if self.state.tournament:
-            return affordable(self.round, index, self.state.players[user_id].chips - self.round.seats[index].staked)
-        return affordable(self.round, index, self._balances[user_id])
+            return affordable(self.round, index, self.state.free_chips(self.round, index))
+        return affordable(self.round, index, self._balances[self.state.seated[index].user_id])
 
     def note_balance(self, user_id: int, balance: int) -> None:
         """Take on a balance that changed away from this table, which can change what a seat can pay for."""
@@ -230,7 +227,7 @@ class Table:
             self._refresh()
 
     def overdue(self, at: float | None) -> bool:
-        return at is not None and at <= self.venue.clock.monotonic() + _EARLY_SECONDS
+        return at is not None and at <= self.venue.clock.monotonic() + EARLY_SECONDS
 
     def timed_action_ended(self) -> None:
         self._acting = False

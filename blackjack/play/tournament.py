@@ -151,7 +151,7 @@ class TournamentDealer(Dealer):
         for user_id in self.state.players:
             self._refund(user_id)
             self._note_end_for(user_id)
-        for user_id in filter(None, self._tournament.forfeits):
+        for user_id in self._tournament.refundable:
             account = self.book.account(user_id)
             self.book.post_in_season(account, season, Reason.REFUND, self._key(), self._tournament.buy_in)
             self._uncount_gift(account)
@@ -239,10 +239,9 @@ class TournamentDealer(Dealer):
             self._deal_if_all_in()
 
     def _stake(self, user_id: int, reason: Reason, amount: int) -> None:
-        """Chips change hands at settlement, so a seat can stake what it has not staked yet."""
         index = self._live_seat(user_id)
         assert self.round and index is not None
-        free = self.state.players[user_id].chips - self.round.seats[index].staked
+        free = self.state.free_chips(self.round, index)
         if amount > free:
             raise Refusal(Why.SHORT_OF_CHIPS, need=amount, balance=free)
 

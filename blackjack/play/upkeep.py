@@ -11,6 +11,7 @@ from typing import Any
 
 from blackjack.play import bulk, seasons
 from blackjack.play.casino import Casino
+from blackjack.play.clock import EARLY_SECONDS
 from storage import backups
 from storage.errors import StorageError, UnavailableError
 from storage.rows import DAY_SECONDS
@@ -19,8 +20,6 @@ log = logging.getLogger(__name__)
 
 _TEND_SECONDS = 60
 _HOUR_SECONDS = 3600
-_TIMER_SLACK_SECONDS = 0.02
-"""Timers can fire a clock tick early."""
 _FILE_TIME_SLACK_SECONDS = 60
 """How far a file system's clock may be ahead of the bot's."""
 
@@ -105,7 +104,7 @@ class Upkeep:
         clock = self._house.clock
         seconds = _HOUR_SECONDS - clock.now() % _HOUR_SECONDS
         if seconds <= 2 * _TEND_SECONDS:
-            clock.later(seconds + _TIMER_SLACK_SECONDS, lambda: clock.spawn(self._end_seasons_on_the_hour()))
+            clock.later(seconds + EARLY_SECONDS, lambda: clock.spawn(self._end_seasons_on_the_hour()))
 
     async def _prune(self) -> None:
         """A leap of the clock into the future is believed only once it has lasted a day, as pruning is for good."""
