@@ -7,11 +7,12 @@ from functools import partial
 
 from benchmarks import large
 from benchmarks.measure import RICH, crowd, megabytes, report, running
+from blackjack.core.clock import Clock
 from blackjack.engine.round import Deal, Round
 from blackjack.engine.rules import Rules
-from blackjack.play import economy, history
-from blackjack.play.clock import Clock
-from blackjack.play.sheets import MAX_IMPORT_ROWS
+from blackjack.moderation.sheets import MAX_IMPORT_ROWS
+from blackjack.reports import history
+from blackjack.wallets import claims
 from blackjack.worker import jobs
 from blackjack.worker.pool import Worker
 from storage.boards import Board, Measure
@@ -50,7 +51,7 @@ async def reads(scratch):
             )
 
         async def stats():
-            await history.balance_over_time(room, await economy.account_of(room, large.VETERAN))
+            await history.balance_over_time(room, await claims.account_of(room, large.VETERAN))
 
         oldest_page = partial(history.page_of_lines, room, large.VETERAN, 10_000)
         report(

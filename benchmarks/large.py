@@ -7,10 +7,10 @@ import time
 from contextlib import aclosing, closing
 
 from storage import schema
-from storage.backend import Shards
+from storage.backends.base import Shards
+from storage.backends.sqlite import Sqlite
 from storage.database import Database
 from storage.rows import DAY, WEEK, ServerRow, Terms
-from storage.sqlite import Sqlite
 from tests.support.players import server_id, user_id
 
 ACCOUNTS = 1_000_000

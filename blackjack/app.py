@@ -6,10 +6,10 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 from blackjack.config import Config, SetupError
-from blackjack.play.casino import Casino
-from blackjack.play.clock import Clock
-from blackjack.play.house import House
-from blackjack.play.upkeep import Upkeep
+from blackjack.core.clock import Clock
+from blackjack.core.runtime import House
+from blackjack.lifecycle.servers import Casino
+from blackjack.lifecycle.upkeep import Upkeep
 from blackjack.ui.client import Bot
 from storage.database import Database
 

@@ -12,10 +12,10 @@ from typing import Annotated, Any
 from dotenv import dotenv_values
 from msgspec import Meta, Struct
 
-from blackjack.decoding import decode
-from blackjack.play.settings import SettingError, Settings, amend
-from blackjack.ui.words import allowed
-from storage.backend import Backend, Shards
+from blackjack.core.settings import SettingError, Settings, amend
+from blackjack.text.decoding import decode
+from blackjack.text.words import allowed
+from storage.backends.base import Backend, Shards
 from storage.database import backend_for
 
 log = logging.getLogger(__name__)

@@ -18,12 +18,13 @@ from sqlalchemy.exc import ArgumentError, DBAPIError, SQLAlchemyError
 from sqlalchemy.exc import TimeoutError as PoolTimeoutError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from storage import backups, migrate, writes
-from storage.backend import Backend, Shards
+from storage import migrate, writes
+from storage.backends.base import Backend, Shards
+from storage.backends.postgres import Postgres
+from storage.backends.sqlite import Sqlite
 from storage.errors import InUseError, NoDataError, StorageError, UnavailableError, unusable
-from storage.postgres import Postgres
+from storage.maintenance import backups
 from storage.schema import meta
-from storage.sqlite import Sqlite
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")

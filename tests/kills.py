@@ -14,7 +14,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from blackjack.engine.cards import NAMES
-from blackjack.play.state import decode_record
+from blackjack.tables.stored import decode_record
 from tests.support.model.cards import net_of
 from tests.support.players import server_id, user_id
 from tests.support.process import BotProcess, cli, until

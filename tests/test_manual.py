@@ -8,15 +8,15 @@ from discord import app_commands
 
 from blackjack import cli
 from blackjack.config import Config, load_config
+from blackjack.core.refusals import Why
+from blackjack.core.settings import SECTIONS
 from blackjack.engine.hands import Move
 from blackjack.engine.payout import Outcome
-from blackjack.play.actions import ActionKind
-from blackjack.play.refusals import Why
-from blackjack.play.settings import SECTIONS
-from blackjack.play.wallets import Reason
+from blackjack.moderation.log import ActionKind
+from blackjack.text.words import catalogue
 from blackjack.ui.commands import FEATURES
 from blackjack.ui.routing import Router
-from blackjack.ui.words import catalogue
+from blackjack.wallets.reasons import Reason
 from tests.support.process import ROOT
 
 SOURCE = "".join(path.read_text("utf-8") for path in (ROOT / "blackjack").rglob("*.py"))

@@ -2,7 +2,9 @@ import pytest
 from msgspec.structs import replace
 
 from blackjack.engine import payout
-from blackjack.play import bulk, casino, wallets
+from blackjack.lifecycle import servers
+from blackjack.moderation import bulk
+from blackjack.wallets import limits
 from storage import tally
 from storage.book import Book
 from tests.simulation import simulate
@@ -34,7 +36,7 @@ def break_settlement(monkeypatch):
 
 
 def break_resume(monkeypatch):
-    decode = casino.decode_table
+    decode = servers.decode_table
 
     def with_new_cards(data):
         state, played = decode(data)
@@ -43,7 +45,7 @@ def break_resume(monkeypatch):
             played = state.record.replay()
         return state, played
 
-    monkeypatch.setattr(casino, "decode_table", with_new_cards)
+    monkeypatch.setattr(servers, "decode_table", with_new_cards)
 
 
 def break_ledger(monkeypatch):
@@ -58,11 +60,11 @@ def break_ledger(monkeypatch):
 
 
 def remove_a_guard(monkeypatch):
-    monkeypatch.setattr(wallets, "active_account", lambda book, user_id, name: book.account(user_id, name))
+    monkeypatch.setattr(limits, "active_account", lambda book, user_id, name: book.account(user_id, name))
 
 
 def refuse_too_much(monkeypatch):
-    monkeypatch.setattr(wallets, "daily_is_due", lambda book, account: False)
+    monkeypatch.setattr(limits, "daily_is_due", lambda book, account: False)
 
 
 def break_a_board(monkeypatch):

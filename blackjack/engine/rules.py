@@ -9,7 +9,7 @@ CREDIT = 100
 
 MAX_SEATS = 7
 MAX_DECKS = 8
-MAX_HANDS = 4
+MAX_SPLIT_HANDS = 4
 
 _NATURAL_TENTHS = {"3:2": 15, "6:5": 12, "1:1": 10, "2:1": 20}
 _DOUBLE_TOTALS = {"9-11": (9, 10, 11), "10-11": (10, 11)}
@@ -21,7 +21,7 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True):
     blackjack_pays: Literal["3:2", "6:5", "1:1", "2:1"] = "3:2"
     double_on: Literal["any", "9-11", "10-11"] = "any"
     double_after_split: bool = True
-    max_hands: Annotated[int, Meta(ge=1, le=MAX_HANDS)] = 4
+    max_hands: Annotated[int, Meta(ge=1, le=MAX_SPLIT_HANDS)] = 4
     resplit_aces: bool = False
     surrender: bool = True
     insurance: bool = True

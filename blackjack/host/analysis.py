@@ -13,7 +13,7 @@ from blackjack.config import Config, SetupError, amended
 from blackjack.engine.rules import CREDIT, Rules
 from blackjack.odds.chart import CELL_CODES, UPCARDS, chart, label, opening_hands
 from blackjack.odds.simulate import play
-from blackjack.ui.words import catalogue
+from blackjack.text.words import catalogue
 from blackjack.worker.jobs import analyse
 from blackjack.worker.pool import process_pool
 

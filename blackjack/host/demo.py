@@ -12,8 +12,8 @@ import discord
 
 from blackjack.app import open_bot
 from blackjack.config import Config, SetupError, StorageConfig
+from blackjack.core.clock import Clock, Timer
 from blackjack.host.stopping import stop_on_signals
-from blackjack.play.clock import Clock, Timer
 from blackjack.ui.client import Bot
 from blackjack.worker import jobs
 

@@ -6,9 +6,9 @@ import tempfile
 from blackjack.config import Config, SetupError
 from blackjack.host import login
 from blackjack.ui.rights import invite_link
+from storage.backends.sqlite import writing_beside
 from storage.database import Database
 from storage.errors import NoDataError, StorageError
-from storage.sqlite import writing_beside
 
 _PROBE_BYTES = 250_000
 """About the size of a new database."""

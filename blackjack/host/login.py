@@ -15,7 +15,7 @@ from msgspec import Struct
 
 from blackjack.config import TOKEN_FILE, SetupError
 from blackjack.ui.client import silence_voice_warnings
-from storage.backend import Shards
+from storage.backends.base import Shards
 from storage.database import Database
 from storage.rows import DAY_SECONDS
 

@@ -8,10 +8,10 @@ from contextlib import suppress
 
 from blackjack.app import open_bot, wind_down
 from blackjack.config import Config, SetupError
+from blackjack.core.clock import Clock
 from blackjack.host import first_run, login
 from blackjack.host.demo import demo
 from blackjack.host.stopping import stop_on_signals
-from blackjack.play.clock import Clock
 from blackjack.ui.client import Bot
 from blackjack.ui.rights import invite_link
 from storage.errors import UnavailableError

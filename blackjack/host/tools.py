@@ -8,15 +8,15 @@ from tqdm import tqdm
 
 from blackjack.app import open_casino
 from blackjack.config import Config, DiscordConfig, SetupError
-from blackjack.play import privacy
-from blackjack.play.casino import stakes_of
-from blackjack.play.clock import Clock
-from storage import audit as books
-from storage import transfer
-from storage.backend import Shards
+from blackjack.core.clock import Clock
+from blackjack.lifecycle.servers import stakes_of
+from blackjack.privacy import controls
+from storage.backends.base import Shards
+from storage.backends.sqlite import copy_file
 from storage.database import Database, backend_for
-from storage.restore import restore as restore_backup
-from storage.sqlite import copy_file
+from storage.maintenance import transfer
+from storage.maintenance.audit import check as check_books
+from storage.maintenance.restore import restore as restore_backup
 
 
 async def audit(config: Config) -> None:
@@ -26,7 +26,7 @@ async def audit(config: Config) -> None:
 
 async def _audit(database: Database) -> None:
     await database.check_integrity()
-    found = await books.check(database, stakes_of)
+    found = await check_books(database, stakes_of)
     if found.problems:
         raise SetupError("\n".join([*found.problems, f"The audit of {database.backend.location} failed."]))
     print(f"The books balance: {found.accounts:,} accounts, {found.entries:,} entries, {found.stakes:,} open stakes.")
@@ -64,7 +64,7 @@ async def forget(config: Config, server: int | None, user: int | None) -> None:
                 for table in room.tables_knowing(user):
                     if table.has_cards(user):
                         await room.change_table(table, lambda dealer: dealer.close())
-                await privacy.delete(room, user)
+                await controls.delete(room, user)
             print(f"Erased user {user} from {len(server_ids)} servers.")
         await casino.house.database.compact()
     print("Backups keep what they held until they are rotated out or deleted.")

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from blackjack.engine.cards import ACE, TEN
-from blackjack.engine.rules import MAX_HANDS, Rules
+from blackjack.engine.rules import MAX_SPLIT_HANDS, Rules
 from blackjack.odds.values import POINTS, Odds, all_hands, full_counts, split_index
 
 Floats = NDArray[np.float64]
@@ -169,15 +169,15 @@ def _splits(rules: Rules, pair: int, shoe: Ints, up: int) -> list[float]:
         # Each further pair card gone has nearly the effect of the one before.
         return first[0] + gone * (second[0] - first[0]), first[1] + gone * (second[1] - first[1])
 
-    most = 2 if pair == ACE and not rules.resplit_aces else MAX_HANDS
+    most = 2 if pair == ACE and not rules.resplit_aces else MAX_SPLIT_HANDS
     pairs_left, size = int(shoe[pair - 1]) - 2, int(shoe.sum()) - 2
-    return [_split_value(hand_value, pairs_left, size, min(room, most)) for room in range(2, MAX_HANDS + 1)]
+    return [_split_value(hand_value, pairs_left, size, min(room, most)) for room in range(2, MAX_SPLIT_HANDS + 1)]
 
 
 def analyse(rules: Rules) -> Odds:
     hands = _hands_holding(None)
     full = np.array(full_counts(rules.decks))
-    split = array("f", [0.0] * (split_index(TEN, TEN, MAX_HANDS) + 1))
+    split = array("f", [0.0] * (split_index(TEN, TEN, MAX_SPLIT_HANDS) + 1))
     by_upcard = []
     for up in POINTS:
         shoe = full - (np.array(POINTS) == up)

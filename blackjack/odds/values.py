@@ -11,7 +11,7 @@ from msgspec import Struct
 from blackjack.engine.cards import ACE, TEN, VALUES
 from blackjack.engine.hands import Move
 from blackjack.engine.round import Round
-from blackjack.engine.rules import CREDIT, MAX_HANDS, Rules
+from blackjack.engine.rules import CREDIT, MAX_SPLIT_HANDS, Rules
 
 POINTS = range(ACE, TEN + 1)
 """What a card can be worth, an ace as one."""
@@ -32,7 +32,7 @@ def full_counts(decks: int) -> list[int]:
 
 
 def split_index(points: int, up: int, hands_allowed: int) -> int:
-    return ((points - 1) * len(POINTS) + up - 1) * (MAX_HANDS - 1) + hands_allowed - 2
+    return ((points - 1) * len(POINTS) + up - 1) * (MAX_SPLIT_HANDS - 1) + hands_allowed - 2
 
 
 class Odds(Struct, frozen=True):

@@ -8,15 +8,15 @@ from collections.abc import Awaitable, Callable
 import discord
 from discord import app_commands
 
-from blackjack.play.casino import Casino
-from blackjack.play.refusals import Why
-from blackjack.play.seasons import Finale
+from blackjack.core.refusals import Why
+from blackjack.lifecycle.servers import Casino
 from blackjack.ui.commands import FEATURES
 from blackjack.ui.commands.boards import finale_embed
-from blackjack.ui.publisher import Publisher
+from blackjack.ui.delivery.publisher import Publisher
 from blackjack.ui.registration import register_commands
 from blackjack.ui.routing import Router
 from blackjack.ui.services import REQUEST_ERRORS, Services
+from blackjack.wallets.seasons import Finale
 from blackjack.worker.pool import WorkerError
 
 log = logging.getLogger(__name__)

@@ -10,12 +10,12 @@ from typing import Any, NamedTuple, TypeVar
 import discord
 from discord import app_commands
 
-from blackjack.play.refusals import Refusal, Why
-from blackjack.play.settings import SettingError
-from blackjack.ui.ask import Ask, created_at
-from blackjack.ui.buttons import view_of, ways_on
+from blackjack.core.refusals import Refusal, Why
+from blackjack.core.settings import SettingError
+from blackjack.text.words import allowed, catalogue, say
+from blackjack.ui.request import Ask, created_at
+from blackjack.ui.screens.buttons import view_of, ways_on
 from blackjack.ui.services import AUTOMOD, REQUEST_ERRORS, Services
-from blackjack.ui.words import allowed, catalogue, say
 from blackjack.worker.pool import WorkerError
 from storage.errors import UnavailableError
 

@@ -8,13 +8,13 @@ from contextlib import contextmanager
 import aiohttp
 import discord
 
+from blackjack.core.refusals import Refusal, Why
 from blackjack.engine.rules import Rules
-from blackjack.play.casino import Casino
-from blackjack.play.refusals import Refusal, Why
-from blackjack.ui.cards import CardFaces
-from blackjack.ui.deadlines import Deadlines
-from blackjack.ui.load import Load
-from blackjack.ui.previews import Previews
+from blackjack.lifecycle.servers import Casino
+from blackjack.ui.card_emoji import CardFaces
+from blackjack.ui.confirmations import Previews
+from blackjack.ui.delivery.deadlines import Deadlines
+from blackjack.ui.delivery.load import Load
 from blackjack.ui.rights import known_rights
 
 log = logging.getLogger(__name__)

@@ -22,7 +22,7 @@ from blackjack.engine.proof import (
     write_proof,
 )
 from blackjack.engine.round import Deal, Round
-from blackjack.engine.rules import CREDIT, MAX_DECKS, MAX_HANDS, MAX_SEATS, Rules
+from blackjack.engine.rules import CREDIT, MAX_DECKS, MAX_SEATS, MAX_SPLIT_HANDS, Rules
 from blackjack.engine.shoe import full_shoe
 from tests.support import verifier
 from tests.support.process import ROOT
@@ -33,7 +33,7 @@ RULE_VALUES = {
     **{name: get_args(kind) for name, kind in Rules.__annotations__.items()},
     **{name: (True, False) for name, kind in Rules.__annotations__.items() if kind is bool},
     "decks": range(1, MAX_DECKS + 1),
-    "max_hands": range(1, MAX_HANDS + 1),
+    "max_hands": range(1, MAX_SPLIT_HANDS + 1),
 }
 FORCED = [Move.LEAVE, Move.WITHDRAW]
 

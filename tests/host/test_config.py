@@ -6,8 +6,8 @@ import pytest
 
 from blackjack.config import SetupError, load_config
 from blackjack.host.login import Logins
-from storage import postgres_url
-from storage.backend import Shards
+from storage.backends import postgres_url
+from storage.backends.base import Shards
 from storage.errors import StorageError
 
 SECRET = "MTIzNDU2Nzg5MDEyMzQ1Njc4.GaBcDe.very-secret-part"

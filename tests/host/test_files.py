@@ -11,12 +11,13 @@ from pathlib import Path
 
 import pytest
 
-from storage import backups, migrate
-from storage.backend import Shards
+from storage import migrate
+from storage.backends.base import Shards
+from storage.backends.sqlite import Sqlite
 from storage.database import Database
 from storage.errors import StorageError, UnavailableError
-from storage.restore import restore
-from storage.sqlite import Sqlite
+from storage.maintenance import backups
+from storage.maintenance.restore import restore
 from tests.support.process import ROOT, cli, until
 from tests.support.released import load_released
 
@@ -26,7 +27,7 @@ WRITE_AND_DIE = """
 import asyncio, os, pathlib, shutil, sys
 from storage.backend import Shards
 from storage.database import Database
-from storage.sqlite import Sqlite
+from storage.backends.sqlite import Sqlite
 
 async def main(path, how=None, backup=None):
     database = await Database.open(Sqlite(pathlib.Path(path)), Shards())

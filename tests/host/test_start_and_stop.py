@@ -17,12 +17,12 @@ from aiohttp.client_reqrep import ConnectionKey
 
 from blackjack.config import SetupError
 from blackjack.host import login
-from storage import backups
-from storage.backend import Shards
+from storage.backends.base import Shards
+from storage.backends.sqlite import Sqlite
 from storage.database import Database
 from storage.errors import StorageError
-from storage.restore import restore
-from storage.sqlite import Sqlite
+from storage.maintenance import backups
+from storage.maintenance.restore import restore
 from tests.support.players import Crowd, server_id, user_id
 from tests.support.process import NOWHERE, ROOT, BotProcess, Relay, cli, command_line, environment, fails_with, until
 from tests.support.standin import TOKEN, StandIn

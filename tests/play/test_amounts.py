@@ -1,8 +1,9 @@
 import pytest
 
-from blackjack.play.amounts import read_amount, read_bet
-from blackjack.play.refusals import Why
-from blackjack.ui.words import say
+from blackjack.core.refusals import Why
+from blackjack.tables.betting import read_bet
+from blackjack.text.numbers import read_amount
+from blackjack.text.words import say
 from tests.support.world import refused
 
 

@@ -4,8 +4,11 @@ from datetime import UTC, datetime
 
 import pytest
 
-from blackjack.play import economy, games, moderation, privacy, seasons
-from blackjack.play.refusals import Why
+from blackjack.core.refusals import Why
+from blackjack.moderation import closing
+from blackjack.privacy import controls
+from blackjack.tables import actions
+from blackjack.wallets import claims, gifts, seasons
 from tests.support.world import ADA, BO, CHANNEL, CY, DI, MOD, refused
 
 HOUR, DAY = 3600, 86_400
@@ -16,7 +19,7 @@ def at(month, day, hour=0):
 
 
 def daily(world, user=ADA):
-    return economy.daily(world.room, world.caller(user))
+    return claims.daily(world.room, world.caller(user))
 
 
 async def go_to(world, time):
@@ -66,7 +69,7 @@ async def test_a_hand_counts_in_the_season_in_which_it_was_dealt(world, stack, w
     await world.solo(ADA, 100)
     await go_to(world, at(4, 1))
     if way_out == "break":
-        await privacy.take_break(world.room, world.caller(ADA), HOUR)
+        await controls.take_break(world.room, world.caller(ADA), HOUR)
     elif way_out == "ban":
         await world.undo(await world.ban(ADA))
     else:
@@ -78,22 +81,22 @@ async def test_a_hand_counts_in_the_season_in_which_it_was_dealt(world, stack, w
 async def test_a_buy_in_is_refunded_to_the_season_in_which_it_was_paid(world):
     await world.set(monthly_seasons=True)
     for user in (ADA, BO, CY):
-        await games.enter_tournament(world.room, world.caller(user), "100")
-    await games.start_tournament(world.room, world.caller(ADA))
-    await games.leave(world.room, CY)
+        await actions.enter_tournament(world.room, world.caller(user), "100")
+    await actions.start_tournament(world.room, world.caller(ADA))
+    await actions.leave(world.room, CY)
     await go_to(world, at(4, 1))
     await daily(world, CY)
-    await moderation.close_tables(world.room, world.caller(MOD), CHANNEL, "")
+    await closing.close_tables(world.room, world.caller(MOD), CHANNEL, "")
     assert await world.board(season=1) == {ADA: 1000, BO: 1000, CY: 1000}
     assert [await world.balance(user) for user in (ADA, CY)] == [1000, 1100]
 
 
 async def test_last_seasons_lobby_takes_none_of_this_seasons_credits(world):
     await world.set(monthly_seasons=True)
-    await games.enter_tournament(world.room, world.caller(ADA), "100")
+    await actions.enter_tournament(world.room, world.caller(ADA), "100")
     await go_to(world, at(4, 1))
     with refused(Why.LAST_SEASONS_TOURNAMENT):
-        await games.enter_tournament(world.room, world.caller(DI))
+        await actions.enter_tournament(world.room, world.caller(DI))
 
 
 async def test_a_streak_counts_only_the_wins_of_its_period(world, stack):
@@ -113,9 +116,9 @@ async def test_claims_gifts_and_seasons_go_on_after_a_clock_that_was_a_year_ahea
 
     async def use_everything_up():
         await daily(world)
-        await economy.give(world.room, world.caller(ADA), world.caller(BO), "500")
+        await gifts.give(world.room, world.caller(ADA), world.caller(BO), "500")
         await world.set_balance(ADA, 0)
-        await economy.rescue(world.room, world.caller(ADA))
+        await claims.rescue(world.room, world.caller(ADA))
         await world.set_balance(ADA, 1000)
 
     await go_to(world, now + 365 * DAY)
@@ -148,30 +151,30 @@ async def test_undoing_a_stop_to_monthly_seasons_brings_back_the_stated_end(worl
 
 
 async def test_a_refunded_buy_in_frees_the_gift_cap_of_the_day_on_which_it_was_paid(world):
-    await games.enter_tournament(world.room, world.caller(ADA), "100")
+    await actions.enter_tournament(world.room, world.caller(ADA), "100")
     await go_to(world, at(3, 11))
     for user in (BO, CY):
-        await games.enter_tournament(world.room, world.caller(user), "100")
-    await economy.give(world.room, world.caller(ADA), world.caller(DI), "30")
-    await games.start_tournament(world.room, world.caller(ADA))
-    await games.leave(world.room, CY)
-    await moderation.close_tables(world.room, world.caller(MOD), CHANNEL, "")
+        await actions.enter_tournament(world.room, world.caller(user), "100")
+    await gifts.give(world.room, world.caller(ADA), world.caller(DI), "30")
+    await actions.start_tournament(world.room, world.caller(ADA))
+    await actions.leave(world.room, CY)
+    await closing.close_tables(world.room, world.caller(MOD), CHANNEL, "")
     assert [(await world.account(user)).given for user in (ADA, BO, CY)] == [3000, 0, 0]
 
 
 async def test_a_pot_that_shrinks_frees_the_gift_cap_of_those_who_stay(world):
     for user in (ADA, BO, CY):
-        await games.enter_tournament(world.room, world.caller(user), "100")
-    await games.leave(world.room, CY)
-    assert await economy.give(world.room, world.caller(DI), world.caller(ADA), "all") == 30_000
+        await actions.enter_tournament(world.room, world.caller(user), "100")
+    await actions.leave(world.room, CY)
+    assert await gifts.give(world.room, world.caller(DI), world.caller(ADA), "all") == 30_000
 
 
 async def test_a_new_season_does_not_count_a_refund_to_the_last_one(world):
     await world.set(monthly_seasons=True)
     for user in (ADA, BO, CY):
-        await games.enter_tournament(world.room, world.caller(user), "100")
-    await games.start_tournament(world.room, world.caller(ADA))
-    await games.leave(world.room, CY)
+        await actions.enter_tournament(world.room, world.caller(user), "100")
+    await actions.start_tournament(world.room, world.caller(ADA))
+    await actions.leave(world.room, CY)
     await world.join(CY, 10)
     await go_to(world, at(4, 1))
     assert (await world.reset_all()).old == "300000"

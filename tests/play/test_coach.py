@@ -4,9 +4,9 @@ import time
 
 import pytest
 
+from blackjack.core.odds_cache import Coach
+from blackjack.core.refusals import Why
 from blackjack.engine.rules import Rules
-from blackjack.play.coach import Coach
-from blackjack.play.refusals import Why
 from blackjack.worker import jobs, pool
 from blackjack.worker.pool import Worker, WorkerError
 from tests.support.fakes import run_job

@@ -2,9 +2,13 @@ import json
 
 import pytest
 
-from blackjack.play import economy, history, moderation, own_data, privacy
-from blackjack.play.history import Period
-from blackjack.play.refusals import Why
+from blackjack.core.refusals import Why
+from blackjack.moderation import closing, members, new_season
+from blackjack.privacy import controls
+from blackjack.privacy.export import export_own_data
+from blackjack.reports import history, leaderboards
+from blackjack.reports.leaderboards import Period
+from blackjack.wallets import claims, gifts
 from storage.boards import Measure
 from tests.support.world import ADA, BO, CY, DI, MOD, refused
 
@@ -12,15 +16,15 @@ DAY = 86_400
 
 
 def give(world, sender, receiver, amount):
-    return economy.give(world.room, world.caller(sender), world.caller(receiver), str(amount))
+    return gifts.give(world.room, world.caller(sender), world.caller(receiver), str(amount))
 
 
 def daily(world, user):
-    return economy.daily(world.room, world.caller(user))
+    return claims.daily(world.room, world.caller(user))
 
 
 async def board(world, measure, period=Period.SEASON, page=1, user=0):
-    found = await history.leaderboard(world.room, Measure(measure), period, page, user)
+    found = await leaderboards.leaderboard(world.room, Measure(measure), period, page, user)
     return [(place.rank, place.value / (1 if measure == "streak" else 100)) for place in found.places], found.own
 
 
@@ -70,21 +74,21 @@ async def test_the_daily_renews_at_the_servers_hour_and_outlasts_a_restart(world
 
 async def test_rescue_credits_are_for_the_broke_and_cannot_be_passed_on(world, clock):
     with refused(Why.RESCUE_NOT_NEEDED):
-        await economy.rescue(world.room, world.caller(ADA))
+        await claims.rescue(world.room, world.caller(ADA))
     await world.set_balance(ADA, 2)
     with refused(Why.BROKE) as caught:
         await world.solo(ADA)
     assert caught.value.data["waits"] == {"daily": 0, "rescue": 0}
-    await economy.rescue(world.room, world.caller(ADA))
+    await claims.rescue(world.room, world.caller(ADA))
     await world.join(ADA, 50)
     await clock.advance(1)
-    await moderation.close_tables(world.room, world.caller(MOD), 77, "")
+    await closing.close_tables(world.room, world.caller(MOD), 77, "")
     with refused(Why.RESCUE_NOT_GIVEN):
         await give(world, ADA, BO, 3)
     assert (await world.account(ADA)).net == 0
     await world.set_balance(ADA, 0)
     with refused(Why.RESCUE_WAIT):
-        await economy.rescue(world.room, world.caller(ADA))
+        await claims.rescue(world.room, world.caller(ADA))
 
 
 async def test_ties_share_a_rank_on_every_page(world):
@@ -128,11 +132,11 @@ async def test_statistics_count_hands_skill_and_expectation(world, stack):
 
 
 async def test_neither_a_reset_nor_a_deletion_lifts_a_break(world, clock):
-    await privacy.take_break(world.room, world.caller(ADA), DAY)
-    await privacy.take_break(world.room, world.caller(ADA), 1)
-    await moderation.reset(world.room, world.caller(MOD), world.caller(ADA), "")
-    await privacy.delete(world.room, ADA)
-    await moderation.reset_all(world.room, world.caller(MOD), "", await moderation.totals(world.room))
+    await controls.take_break(world.room, world.caller(ADA), DAY)
+    await controls.take_break(world.room, world.caller(ADA), 1)
+    await members.reset(world.room, world.caller(MOD), world.caller(ADA), "")
+    await controls.delete(world.room, ADA)
+    await new_season.reset_all(world.room, world.caller(MOD), "", await new_season.totals(world.room))
     await clock.advance(DAY - 1)
     for attempt in (world.solo(ADA), daily(world, ADA)):
         with refused(Why.ON_BREAK):
@@ -144,22 +148,22 @@ async def test_neither_a_reset_nor_a_deletion_lifts_a_break(world, clock):
 async def test_deletion_leaves_only_a_hash_and_gains_nothing(world, stack):
     user = 987654321987654321
     await daily(world, user)
-    await moderation.adjust(world.room, world.caller(MOD), world.caller(user), "5", "a prize")
-    await moderation.adjust(world.room, world.caller(user), world.caller(DI), "5", "")
+    await members.adjust(world.room, world.caller(MOD), world.caller(user), "5", "a prize")
+    await members.adjust(world.room, world.caller(user), world.caller(DI), "5", "")
     stack("A 7 K T")
     await world.solo(user)
     stack("T T 7 9 9 T")
     await world.shared_round(user, BO)
     with refused(Why.CARDS_OUT):
-        await privacy.delete(world.room, user)
+        await controls.delete(world.room, user)
     await world.clock.advance(30)
-    await privacy.delete(world.room, user)
+    await controls.delete(world.room, user)
 
     with refused(Why.DAILY_CLAIMED):
         await daily(world, user)
     with refused(Why.CANNOT_RECEIVE):
         await give(world, CY, user, 5)
-    await moderation.set_banned(world.room, world.caller(MOD), world.caller(user), True, "")
+    await members.set_banned(world.room, world.caller(MOD), world.caller(user), True, "")
     with refused(Why.BANNED):
         await world.solo(user)
     assert await world.balance(user) == 0
@@ -171,7 +175,7 @@ async def test_deletion_leaves_only_a_hash_and_gains_nothing(world, stack):
 async def test_an_export_has_every_entry_and_ones_own_cards(world, stack):
     stack("AS 7S KS TS")
     await world.solo(ADA, 100)
-    [data] = [json.loads(part) async for part in own_data.export(world.room, ADA)]
+    [data] = [json.loads(part) async for part in export_own_data(world.room, ADA)]
     assert [(entry["reason"], entry["balance"]) for entry in data["entries"]] == [
         ("opening", 100_000),
         ("bet", 90_000),

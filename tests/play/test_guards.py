@@ -5,25 +5,28 @@ from datetime import UTC, datetime
 
 import pytest
 
-from blackjack.play import economy, games, moderation, privacy, seasons
-from blackjack.play.refusals import Why
-from blackjack.play.sheets import Balance
+from blackjack.core.refusals import Why
+from blackjack.moderation import closing, imports, members
+from blackjack.moderation.sheets import Balance
+from blackjack.privacy import controls
+from blackjack.tables import actions
+from blackjack.wallets import claims, gifts, seasons
 from tests.support.world import ADA, BO, CHANNEL, CY, DI, MOD, refused
 
 DAY = 86_400
 
 
 def rescue(world, user):
-    return economy.rescue(world.room, world.caller(user))
+    return claims.rescue(world.room, world.caller(user))
 
 
 def give(world, sender, receiver, amount):
-    return economy.give(world.room, world.caller(sender), world.caller(receiver), str(amount))
+    return gifts.give(world.room, world.caller(sender), world.caller(receiver), str(amount))
 
 
 async def enter(world, *users, buy_in="100"):
     for user in users:
-        await games.enter_tournament(world.room, world.caller(user), buy_in, 1)
+        await actions.enter_tournament(world.room, world.caller(user), buy_in, 1)
 
 
 async def test_there_is_no_rescue_with_a_stake_out(world):
@@ -50,11 +53,11 @@ async def test_rescue_credits_cover_the_smallest_bet(world):
 @pytest.mark.parametrize(("since", "balance"), [("delete", 0), ("reset", 1000)])
 async def test_a_forfeited_buy_in_is_not_refunded_to_an_account_deleted_or_reset_since(world, since, balance):
     await enter(world, ADA, BO, CY, DI)
-    await games.start_tournament(world.room, world.caller(ADA))
-    await games.leave(world.room, CY)
-    await games.leave(world.room, DI)
-    await (privacy.delete(world.room, CY) if since == "delete" else world.reset(CY))
-    await moderation.close_tables(world.room, world.caller(MOD), CHANNEL, "")
+    await actions.start_tournament(world.room, world.caller(ADA))
+    await actions.leave(world.room, CY)
+    await actions.leave(world.room, DI)
+    await (controls.delete(world.room, CY) if since == "delete" else world.reset(CY))
+    await closing.close_tables(world.room, world.caller(MOD), CHANNEL, "")
     assert [await world.balance(user) for user in (ADA, CY, DI)] == [1000, balance, 1000]
 
 
@@ -62,7 +65,7 @@ async def test_room_kept_for_a_prize_is_freed_with_the_buy_in(world):
     await enter(world, ADA, BO, buy_in="250")
     with refused(Why.RECEIVE_CAP):
         await give(world, CY, ADA, 1)
-    await games.leave(world.room, ADA)
+    await actions.leave(world.room, ADA)
     assert await give(world, CY, ADA, 500) == 50_000
 
 
@@ -84,7 +87,7 @@ async def test_nothing_begins_while_a_reset_takes_in_every_table(world):
     acting = asyncio.create_task(world.reset_all())
     while not (world.room.paused or acting.done()):
         await asyncio.sleep(0)
-    attempts = [world.join(ADA), enter(world, BO), economy.daily(world.room, world.caller(CY))]
+    attempts = [world.join(ADA), enter(world, BO), claims.daily(world.room, world.caller(CY))]
     results = await asyncio.gather(*attempts, give(world, DI, ADA, 5), return_exceptions=True)
     assert [getattr(result, "why", result) for result in results] == [Why.SERVER_BUSY] * 4
     await acting
@@ -101,7 +104,7 @@ async def ways_back(world, user):
 async def test_a_broke_player_is_told_when_each_way_back_opens(world, clock):
     await world.set_balance(ADA, 0)
     await rescue(world, ADA)
-    claim = await economy.daily(world.room, world.caller(ADA))
+    claim = await claims.daily(world.room, world.caller(ADA))
     await world.set_balance(ADA, 0)
     assert await ways_back(world, ADA) == {"daily": claim.next_at, "rescue": clock.now() + 900}
     await clock.advance(899)
@@ -117,11 +120,11 @@ async def test_a_broke_player_is_told_when_each_way_back_opens(world, clock):
 
 async def test_a_daily_claimed_in_a_days_first_second_counts_once_and_for_the_streak(world, clock):
     clock.step(DAY / 2)
-    await economy.daily(world.room, world.caller(ADA))
+    await claims.daily(world.room, world.caller(ADA))
     with refused(Why.DAILY_CLAIMED):
-        await economy.daily(world.room, world.caller(ADA))
+        await claims.daily(world.room, world.caller(ADA))
     clock.step(DAY)
-    assert (await economy.daily(world.room, world.caller(ADA))).streak == 2
+    assert (await claims.daily(world.room, world.caller(ADA))).streak == 2
 
 
 async def test_gifts_reach_each_limit_to_the_hundredth_and_no_further(world):
@@ -142,7 +145,7 @@ async def test_gifts_reach_each_limit_to_the_hundredth_and_no_further(world):
 @pytest.mark.parametrize("bet", [5, 500])
 async def test_a_usual_bet_may_be_at_a_limit_and_all_that_one_has(world, bet):
     await world.set_balance(ADA, bet)
-    await games.choose_bet(world.room, world.caller(ADA), f"c{CHANNEL}", str(bet))
+    await actions.choose_bet(world.room, world.caller(ADA), f"c{CHANNEL}", str(bet))
     await world.join(ADA)
     assert await world.balance(ADA) == 0
 
@@ -150,7 +153,7 @@ async def test_a_usual_bet_may_be_at_a_limit_and_all_that_one_has(world, bet):
 async def test_a_changed_bet_replaces_the_one_already_placed(world):
     table = await world.join(ADA, 100)
     for bet in ("200", "30"):
-        await games.choose_bet(world.room, world.caller(ADA), table.key, bet)
+        await actions.choose_bet(world.room, world.caller(ADA), table.key, bet)
     account = await world.account(ADA)
     assert (account.balance, account.held) == (97_000, 3000)
 
@@ -160,38 +163,38 @@ async def test_the_bet_steps_through_round_numbers_within_the_limits_and_the_wal
     await world.set_balance(ADA, 120.5)
     for up, expected in ((True, [15, 20, 25, 30, 50, 75, 100, 120]), (False, [100, 75, 50, 30, 25, 20, 15, 10, 5])):
         for bet in expected:
-            table = await games.step_bet(world.room, world.caller(ADA), up)
+            table = await actions.step_bet(world.room, world.caller(ADA), up)
             assert table.state.players[ADA].usual_bet == bet * 100
         with refused(Why.BET_AT_LIMIT):
-            await games.step_bet(world.room, world.caller(ADA), up)
+            await actions.step_bet(world.room, world.caller(ADA), up)
 
 
 async def test_closing_tables_leaves_other_channels_alone(world):
     await world.join(ADA, 100)
     await world.join(BO, 100, channel=5)
-    await moderation.close_tables(world.room, world.caller(MOD), CHANNEL, "")
+    await closing.close_tables(world.room, world.caller(MOD), CHANNEL, "")
     assert [await world.balance(user) for user in (ADA, BO)] == [1000, 900]
 
 
 async def test_a_wallet_above_the_ceiling_for_grants_can_still_be_lowered(world):
     await world.import_balances({ADA: 2 * 10**12})
-    await moderation.adjust(world.room, world.caller(MOD), world.caller(ADA), "-1", "")
+    await members.adjust(world.room, world.caller(MOD), world.caller(ADA), "-1", "")
     assert await world.balance(ADA) == 2 * 10**12 - 1
 
 
 async def test_an_imports_preview_leaves_out_only_deleted_accounts(world):
     for user in (ADA, BO):
         await world.set_balance(user, 70)
-    await privacy.delete(world.room, BO)
+    await controls.delete(world.room, BO)
     rows = [Balance(user, 500, "") for user in (ADA, BO, CY)]
-    assert await moderation.preview_import(world.room, rows) == ([rows[0], rows[2]], 7000)
+    assert await imports.preview_import(world.room, rows) == ([rows[0], rows[2]], 7000)
 
 
 async def test_banning_one_deleted_account_bans_no_other_in_its_batch(world):
     for user in (ADA, BO):
         await world.set_balance(user, 70)
-        await privacy.delete(world.room, user)
-    _, claim = await asyncio.gather(world.ban(ADA), economy.daily(world.room, world.caller(BO)))
+        await controls.delete(world.room, user)
+    _, claim = await asyncio.gather(world.ban(ADA), claims.daily(world.room, world.caller(BO)))
     assert claim.balance == 10_000
 
 
@@ -199,7 +202,7 @@ async def test_a_deletion_keeps_the_others_in_their_seats(world, stack):
     stack("T T 7 T T T")
     table = await world.shared_round(ADA, BO)
     await world.clock.advance(31)
-    await privacy.delete(world.room, ADA)
+    await controls.delete(world.room, ADA)
     assert [seated.user_id for seated in table.state.seated] == [0, BO]
 
 
@@ -241,7 +244,7 @@ async def test_only_ones_own_cards_hold_up_a_deletion(world, stack):
     stack("T 7 T T")
     table = await world.shared_round(ADA)
     await world.join(BO, 100)
-    await privacy.delete(world.room, BO)
+    await controls.delete(world.room, BO)
     assert (list(table.state.players), table.state.live) == ([ADA], True)
 
 
@@ -254,21 +257,21 @@ async def test_decembers_season_ends_with_the_year(world, clock):
 
 async def test_a_streaks_bonus_is_rounded_down_to_whole_credits(world, clock):
     await world.set(daily_credits=25)
-    await economy.daily(world.room, world.caller(ADA))
+    await claims.daily(world.room, world.caller(ADA))
     clock.step(DAY)
-    assert (await economy.daily(world.room, world.caller(ADA))).amount == 2700
+    assert (await claims.daily(world.room, world.caller(ADA))).amount == 2700
 
 
 @pytest.mark.parametrize("period", ["today", "week", "season", "all"])
 async def test_undoing_one_of_two_changes_leaves_a_member_on_the_board(world, period):
-    await economy.daily(world.room, world.caller(ADA))
+    await claims.daily(world.room, world.caller(ADA))
     await world.undo(await world.set_balance(ADA, 70))
     assert await world.board(period=period) == {ADA: 1100}
 
 
 async def test_a_gift_just_behind_a_deletion_does_not_reach_the_account(world):
     await world.set_balance(ADA, 70)
-    _, gift = await asyncio.gather(privacy.delete(world.room, ADA), give(world, BO, ADA, 5), return_exceptions=True)
+    _, gift = await asyncio.gather(controls.delete(world.room, ADA), give(world, BO, ADA, 5), return_exceptions=True)
     assert (gift.why, await world.balance(BO)) == (Why.CANNOT_RECEIVE, 1000)
 
 

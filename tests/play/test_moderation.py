@@ -3,13 +3,17 @@ from contextlib import nullcontext
 
 import pytest
 
-from blackjack.play import bulk, economy, games, history, moderation, privacy, sheets, undo
-from blackjack.play.history import Period
-from blackjack.play.refusals import Why
-from blackjack.play.settings import SettingError
-from blackjack.play.sheets import Balance
-from blackjack.play.state import Caller
-from blackjack.play.upkeep import Upkeep
+from blackjack.core.member import Caller
+from blackjack.core.refusals import Why
+from blackjack.core.settings import SettingError
+from blackjack.lifecycle.upkeep import Upkeep
+from blackjack.moderation import bulk, imports, members, new_season, sheets, undo
+from blackjack.moderation.sheets import Balance
+from blackjack.privacy import controls
+from blackjack.reports import leaderboards
+from blackjack.reports.leaderboards import Period
+from blackjack.tables import actions
+from blackjack.wallets import claims
 from storage.boards import Measure
 from tests.support.process import until
 from tests.support.world import ADA, BO, CY, DI, MOD, refused
@@ -19,8 +23,8 @@ MODERATOR = Caller(MOD, "mod")
 
 async def reset(world, everyone):
     if everyone:
-        return await moderation.reset_all(world.room, MODERATOR, "", await moderation.totals(world.room))
-    return await moderation.reset(world.room, MODERATOR, world.caller(ADA), "why")
+        return await new_season.reset_all(world.room, MODERATOR, "", await new_season.totals(world.room))
+    return await members.reset(world.room, MODERATOR, world.caller(ADA), "why")
 
 
 async def take_back(world, number=None):
@@ -28,7 +32,7 @@ async def take_back(world, number=None):
 
 
 async def board(world, measure=Measure.CREDITS, season=None):
-    found = await history.leaderboard(world.room, measure, Period.SEASON, 1, 0, season)
+    found = await leaderboards.leaderboard(world.room, measure, Period.SEASON, 1, 0, season)
     return [(place.user_id, place.value // 100) for place in found.places]
 
 
@@ -79,7 +83,7 @@ async def test_a_bet_that_is_not_yet_stored_when_a_reset_begins_is_withdrawn_or_
 
 async def test_nothing_goes_below_zero(world):
     with refused(Why.TAKES_TOO_MUCH):
-        await moderation.adjust(world.room, MODERATOR, world.caller(ADA), "-1,100", "")
+        await members.adjust(world.room, MODERATOR, world.caller(ADA), "-1,100", "")
     grant = await world.set_balance(ADA, 1500)
     await world.set_balance(ADA, 20)
     assert (grant.before, grant.after) == (100_000, 150_000)
@@ -91,7 +95,7 @@ async def test_nothing_goes_below_zero(world):
 async def test_undo_never_revives_a_deleted_account(world, everyone):
     await world.set_balance(ADA, 8000)
     await reset(world, everyone)
-    await privacy.delete(world.room, ADA)
+    await controls.delete(world.room, ADA)
     with nullcontext() if everyone else refused(Why.UNDO_OF_DELETED):
         await take_back(world)
     assert (await world.house.records.account(world.room.server_id, ADA), await world.balance(ADA)) == (
@@ -117,7 +121,7 @@ async def test_seasons_unwind_in_order(world):
 
 async def test_bans_and_settings_can_be_undone(world):
     await world.set(min_bet=25)
-    await moderation.set_banned(world.room, MODERATOR, world.caller(ADA), True, "")
+    await members.set_banned(world.room, MODERATOR, world.caller(ADA), True, "")
     await take_back(world)
     await take_back(world)
     await world.join(ADA, 5)
@@ -171,8 +175,8 @@ async def test_a_monthly_season_lets_an_open_round_finish_then_announces_once(wo
 async def test_an_export_comes_back_as_an_import_and_is_safe_in_a_spreadsheet(world):
     names = {123456789012345000: '=HYPERLINK("x")', 223456789012345678: "a;@b", 323456789012345678: "Zoë"}
     for user, name in names.items():
-        await moderation.adjust(world.room, MODERATOR, Caller(user, name), "0.07", "")
-    [data] = [part async for part in await moderation.export_balances(world.room)]
+        await members.adjust(world.room, MODERATOR, Caller(user, name), "0.07", "")
+    [data] = [part async for part in await imports.export_balances(world.room)]
     assert data.decode("utf-8-sig").splitlines()[1:] == [
         "'323456789012345678,Zoë,1000.07",
         "'223456789012345678,a;'@b,1000.07",
@@ -185,7 +189,7 @@ async def test_an_import_cut_short_by_a_stop_is_finished_and_can_be_undone(world
     await world.set_balance(CY, 77)
     await world.join(ADA, 100)
     rows = [Balance(user, 500, "") for user in range(1, 5 * bulk.STEP_ROWS) if user != CY]
-    importing = asyncio.create_task(moderation.import_balances(world.room, MODERATOR, "", rows))
+    importing = asyncio.create_task(imports.import_balances(world.room, MODERATOR, "", rows))
     while not await world.house.records.account(world.room.server_id, 1):
         await asyncio.sleep(0)
     importing.cancel()
@@ -193,15 +197,15 @@ async def test_an_import_cut_short_by_a_stop_is_finished_and_can_be_undone(world
     with refused(Why.SERVER_BUSY):
         await world.solo(BO)
     await bulk.resume(world.room)
-    assert (await moderation.totals(world.room)).credits == 500 * len(rows) + 7700
+    assert (await new_season.totals(world.room)).credits == 500 * len(rows) + 7700
     await take_back(world)
-    assert (await moderation.totals(world.room)).credits == 100_000 + 7700
+    assert (await new_season.totals(world.room)).credits == 100_000 + 7700
 
 
 async def test_a_stake_is_withdrawn_once_and_only_while_it_is_out(world, stack):
     stack("T T T 7 T T T T")
     table = await world.shared_round(ADA, BO, CY, bet=100)
-    await games.leave(world.room, CY)
+    await actions.leave(world.room, CY)
     await world.ban(CY)
     await world.join(DI, 100)
     for user in (ADA, ADA, DI):
@@ -224,7 +228,7 @@ async def test_a_new_season_withdraws_a_hand_that_has_stood_and_does_not_settle_
 @pytest.mark.parametrize("everyone", [False, True])
 async def test_the_starting_credits_after_a_reset_are_not_rescue_credits(world, everyone):
     await world.set_balance(ADA, 0)
-    await economy.rescue(world.room, world.caller(ADA))
+    await claims.rescue(world.room, world.caller(ADA))
     await reset(world, everyone)
     assert (await world.account(ADA)).rescued == 0
 
@@ -250,6 +254,6 @@ async def test_an_account_deleted_while_an_import_waits_is_skipped_and_the_rest_
         await asyncio.sleep(0)
     importing.cancel()
     await world.restart()
-    await privacy.delete(world.room, deleted)
+    await controls.delete(world.room, deleted)
     await bulk.resume(world.room)
     assert [await world.balance(user) for user in (deleted, deleted + 1)] == [0, 5]

@@ -1,21 +1,23 @@
 import json
 
-from blackjack.play import moderation, own_data, privacy
-from blackjack.play.state import Caller
+from blackjack.core.member import Caller
+from blackjack.moderation import members
+from blackjack.privacy import controls
+from blackjack.privacy.export import export_own_data
 from tests.support.world import ADA, BO, CHANNEL, MOD
 
 
 async def exported(world, user):
-    [data] = [part async for part in own_data.export(world.room, user)]
+    [data] = [part async for part in export_own_data(world.room, user)]
     return json.loads(data)
 
 
 async def test_what_a_moderator_wrote_stays_in_the_log(world):
-    await moderation.set_banned(world.room, Caller(MOD, "Morgan"), world.caller(ADA), True, "keeps spamming")
+    await members.set_banned(world.room, Caller(MOD, "Morgan"), world.caller(ADA), True, "keeps spamming")
     data = await exported(world, ADA)
     assert [action["kind"] for action in data["moderation"]] == ["ban"]
     assert not any(secret in json.dumps(data) for secret in ("Morgan", "spamming", f": {MOD},"))
-    await privacy.delete(world.room, ADA)
+    await controls.delete(world.room, ADA)
     [logged] = await world.house.records.actions(world.room.server_id, 0, 5)
     assert (logged.reason, logged.target_id, logged.target_name) == ("keeps spamming", 0, "")
     data = await exported(world, ADA)

@@ -2,12 +2,12 @@ import random
 
 import pytest
 
-from blackjack.decoding import decode
-from blackjack.play import moderation, sheets
-from blackjack.play.names import clean_name
-from blackjack.play.refusals import Why
-from blackjack.play.sheets import Balance
-from blackjack.play.state import Caller
+from blackjack.core.member import Caller
+from blackjack.core.refusals import Why
+from blackjack.moderation import imports, sheets
+from blackjack.moderation.sheets import Balance
+from blackjack.text.decoding import decode
+from blackjack.text.names import clean_name
 from storage.book import MAX_BALANCE
 from tests.support.world import MOD, refused
 
@@ -258,8 +258,8 @@ async def test_an_export_is_split_into_files_that_each_import(monkeypatch, limit
 async def test_the_fullest_wallets_go_through_the_database_and_back(world):
     """Together they hold more than 64 bits can count."""
     rows = [Balance(user_id, MAX_BALANCE, "Ada") for user_id in sorted(real_ids(12), reverse=True)]
-    await moderation.import_balances(world.room, Caller(MOD, "mod"), "", rows)
-    [file] = [file async for file in await moderation.export_balances(world.room)]
+    await imports.import_balances(world.room, Caller(MOD, "mod"), "", rows)
+    [file] = [file async for file in await imports.export_balances(world.room)]
     assert sheets.read(file).balances == rows
 
 

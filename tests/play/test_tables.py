@@ -4,11 +4,14 @@ import shutil
 import pytest
 from sqlalchemy import text
 
+from blackjack.core.refusals import Why
 from blackjack.engine.hands import Move
-from blackjack.play import economy, games, history, moderation
-from blackjack.play.refusals import Why
-from blackjack.play.stakes import OnShow
-from blackjack.play.table import Phase
+from blackjack.moderation import closing, members
+from blackjack.reports import history
+from blackjack.tables import actions
+from blackjack.tables.betting import OnShow
+from blackjack.tables.live.table import Phase
+from blackjack.wallets import claims
 from tests.support.world import ADA, BO, CHANNEL, CY, DI, MOD, World, cards, refused
 
 
@@ -16,7 +19,7 @@ async def test_the_payout_is_stored_before_the_dealer_is_shown(world, stack, clo
     stack("T 2 9 3 4 5 4")
     table = await world.solo(ADA, 100)
     assert table.dealer_shown == 1
-    await games.move(world.room, table, ADA, Move.STAND)
+    await actions.move(world.room, table, ADA, Move.STAND)
     assert await world.balance(ADA) == 1100
     frames = []
     for _ in range(4):
@@ -28,10 +31,10 @@ async def test_the_payout_is_stored_before_the_dealer_is_shown(world, stack, clo
 async def test_a_split_hand_cannot_move_until_its_card_is_shown(world, stack, clock):
     stack("8S 6 8H T 3S")
     table = await world.solo(ADA)
-    await games.move(world.room, table, ADA, Move.SPLIT)
+    await actions.move(world.room, table, ADA, Move.SPLIT)
     assert cards(table.shown(0).hands[0].cards) == "8S"
     with refused(Why.CARD_COMING):
-        await games.move(world.room, table, ADA, Move.HIT)
+        await actions.move(world.room, table, ADA, Move.HIT)
     await clock.advance(0.75)
     assert (cards(table.shown(0).hands[0].cards), table.may_act()) == ("8S 3S", [0])
 
@@ -54,7 +57,7 @@ async def test_two_clicks_from_one_frame_act_once(world, stack, clock):
     stack("8 6 8 T 3 2 3")
     table = await world.solo(ADA, 100)
     await world.play(ADA, "split")
-    clicks = [games.move(world.room, table, ADA, Move.DOUBLE, table.frame) for _ in range(2)]
+    clicks = [actions.move(world.room, table, ADA, Move.DOUBLE, table.frame) for _ in range(2)]
     first, second = await asyncio.gather(*clicks, return_exceptions=True)
     assert (first, second.why, await world.balance(ADA)) == (None, Why.STALE, 700)
 
@@ -63,7 +66,7 @@ async def test_two_clicks_on_deal_stake_once_even_if_the_round_ends_at_once(worl
     stack("A 6 K 9")
     stack("A 6 K 9")
     table = await world.solo(ADA, 100)
-    clicks = [games.bet(world.room, world.caller(ADA), table.key, 10_000, after=1) for _ in range(2)]
+    clicks = [actions.bet(world.room, world.caller(ADA), table.key, 10_000, after=1) for _ in range(2)]
     _, second = await asyncio.gather(*clicks, return_exceptions=True)
     assert (second.why, await world.balance(ADA)) == (Why.STALE, 1300)
 
@@ -71,12 +74,12 @@ async def test_two_clicks_on_deal_stake_once_even_if_the_round_ends_at_once(worl
 async def test_friends_clicks_all_count_and_a_double_click_does_not(world, stack, clock):
     stack("2 2 7 3 3 T 2 2 2")
     table = await world.shared_round(ADA, BO)
-    clicks = [games.move(world.room, table, user, Move.HIT, table.frame) for user in (ADA, BO, ADA)]
+    clicks = [actions.move(world.room, table, user, Move.HIT, table.frame) for user in (ADA, BO, ADA)]
     *counted, doubled = await asyncio.gather(*clicks, return_exceptions=True)
     assert (counted, doubled.why) == ([None, None], Why.TOO_SOON)
     table.was_shown_to(ADA)
     await clock.advance(0.31)
-    await games.move(world.room, table, ADA, Move.HIT, table.frame)
+    await actions.move(world.room, table, ADA, Move.HIT, table.frame)
     assert [len(seat.hands[0].cards) for seat in table.round.seats] == [4, 3]
 
 
@@ -102,9 +105,9 @@ async def test_a_bad_hand_is_never_refunded(world, stack, clock, way_out):
     await world.solo(ADA, 100)
     await {
         "timeout": lambda: clock.advance(120),
-        "leave": lambda: games.leave(world.room, ADA),
-        "ban": lambda: moderation.set_banned(world.room, world.caller(MOD), world.caller(ADA), True, ""),
-        "close": lambda: moderation.close_tables(world.room, world.caller(MOD), CHANNEL, ""),
+        "leave": lambda: actions.leave(world.room, ADA),
+        "ban": lambda: members.set_banned(world.room, world.caller(MOD), world.caller(ADA), True, ""),
+        "close": lambda: closing.close_tables(world.room, world.caller(MOD), CHANNEL, ""),
     }[way_out]()
     account = await world.account(ADA)
     assert (account.balance, account.held) == (90_000, 0)
@@ -113,10 +116,10 @@ async def test_a_bad_hand_is_never_refunded(world, stack, clock, way_out):
 async def test_the_table_needs_no_host_and_stands_a_silent_seat(world, stack, clock):
     stack("T T 7 T 6 T")
     table = await world.shared_round(ADA, BO, bet=100)
-    await games.leave(world.room, ADA)
+    await actions.leave(world.room, ADA)
     deadlines = dict(table.deadlines)
     with refused(Why.SPECTATOR):
-        await games.move(world.room, table, CY, Move.STAND, table.frame)
+        await actions.move(world.room, table, CY, Move.STAND, table.frame)
     assert table.deadlines == deadlines
     await clock.advance(30)
     assert [await world.balance(user) for user in (ADA, BO)] == [1100, 900]
@@ -138,7 +141,7 @@ async def test_seats_act_in_order(world, stack):
         await world.play(CY, "stand")
     frame = table.frame
     await world.join(DI, 10)
-    await games.move(world.room, table, ADA, Move.STAND, frame)
+    await actions.move(world.room, table, ADA, Move.STAND, frame)
     assert table.may_act() == [2]
 
 
@@ -157,7 +160,7 @@ async def test_an_evening(world, stack, clock):
     await clock.advance(20)
     await world.play(ADA, "stand")
     assert table.deal_at is None
-    await games.move(world.room, table, BO, Move.STAND)
+    await actions.move(world.room, table, BO, Move.STAND)
     assert table.deal_at == clock.monotonic() + 15
 
     await world.join(ADA)
@@ -296,7 +299,7 @@ async def test_a_move_that_cannot_be_paid_for_is_neither_hinted_nor_graded(world
     await world.set_balance(ADA, 100)
     stack("5 6 6 T 9 T")
     table = await world.solo(ADA, 100)
-    _, values = games.hint(world.room, table, ADA)
+    _, values = actions.hint(world.room, table, ADA)
     assert max(values, key=values.get) is Move.HIT
     await world.play(ADA, "hit stand")
     account = await world.account(ADA)
@@ -311,7 +314,7 @@ async def test_what_a_seat_can_pay_for_follows_its_balance_and_outlasts_a_restar
     table = world.room.table_of(ADA)
     assert Move.DOUBLE not in table.choices(0)
     revision = table.revision
-    await economy.daily(world.room, world.caller(ADA))
+    await claims.daily(world.room, world.caller(ADA))
     assert (Move.DOUBLE in table.choices(0), table.revision) == (True, revision + 1)
 
 
@@ -341,7 +344,7 @@ async def test_a_seat_that_leaves_after_answering_insurance_is_not_waited_for(wo
     stack("T T A T T 7")
     table = await world.shared_round(ADA, BO)
     await world.play(ADA, "decline")
-    await games.leave(world.room, ADA)
+    await actions.leave(world.room, ADA)
     await world.play(BO, "decline")
     assert table.may_act() == [1]
 
@@ -349,7 +352,7 @@ async def test_a_seat_that_leaves_after_answering_insurance_is_not_waited_for(wo
 async def test_a_command_with_no_amount_leaves_a_placed_bet_alone_and_stakes_no_spectator(world, stack, clock):
     stack("T 7 T T")
     table = await world.join(ADA, 100)
-    assert (await games.bet(world.room, world.caller(ADA), table.key, None)).amount == 0
+    assert (await actions.bet(world.room, world.caller(ADA), table.key, None)).amount == 0
     await clock.advance(15)
     await world.join(BO)
     assert [await world.balance(user) for user in (ADA, BO)] == [900, 1000]
@@ -359,30 +362,30 @@ async def test_a_seat_is_given_up_by_leaving_and_by_the_end_of_a_solo_hand(world
     await world.win(stack, ADA)
     await world.join(BO)
     await world.join(CY)
-    await games.leave(world.room, BO)
+    await actions.leave(world.room, BO)
     for user in (ADA, BO):
         with refused(Why.NOT_SEATED):
-            await games.leave(world.room, user)
+            await actions.leave(world.room, user)
 
 
 async def test_an_earlier_rounds_button_still_seats_a_newcomer(world, stack):
     stack("T 7 T T")
     table = await world.shared_round(ADA)
-    await games.bet(world.room, world.caller(BO), table.key, 2000, after=0)
+    await actions.bet(world.room, world.caller(BO), table.key, 2000, after=0)
     assert await world.balance(BO) == 980
 
 
 async def test_a_bare_bet_goes_to_the_channels_table_only_while_that_is_open(world):
     table = await world.join(BO)
-    assert games.table_for_bets(world.room, world.caller(ADA)) == table.key
-    await games.leave(world.room, BO)
-    assert games.table_for_bets(world.room, world.caller(ADA)) == f"u{ADA}"
+    assert actions.table_for_bets(world.room, world.caller(ADA)) == table.key
+    await actions.leave(world.room, BO)
+    assert actions.table_for_bets(world.room, world.caller(ADA)) == f"u{ADA}"
 
 
 async def test_bets_at_either_limit_are_offered(world):
     await world.set(default_bet=5)
     table = await world.join(BO)
-    await games.choose_bet(world.room, world.caller(ADA), table.key, "500")
+    await actions.choose_bet(world.room, world.caller(ADA), table.key, "500")
     with refused(Why.BET_NOT_SHOWN) as caught:
-        await games.bet(world.room, world.caller(ADA), table.key, OnShow(500))
+        await actions.bet(world.room, world.caller(ADA), table.key, OnShow(500))
     assert caught.value.data["offers"].amounts == (50_000, 500)

@@ -2,11 +2,11 @@ import asyncio
 
 import pytest
 
+from blackjack.core.refusals import Why
 from blackjack.engine.hands import Move
-from blackjack.play import games
-from blackjack.play.refusals import Why
-from blackjack.play.state import Stage
-from blackjack.play.table import Phase
+from blackjack.tables import actions
+from blackjack.tables.live.table import Phase
+from blackjack.tables.stored import Stage
 from storage.errors import UnavailableError
 from tests.support.world import ADA, BO, CY, refused
 
@@ -35,7 +35,7 @@ async def test_a_move_renews_the_movers_time_and_keeps_the_others_deadlines(worl
     table = await world.shared_round(ADA, BO)
     dealt_at = clock.monotonic()
     await clock.advance(20)
-    await games.move(world.room, table, ADA, Move.HIT)
+    await actions.move(world.room, table, ADA, Move.HIT)
     assert table.deadlines == {0: dealt_at + 50, 1: dealt_at + 30}
     await clock.advance(10)
     assert table.may_act() == [0]
@@ -47,7 +47,7 @@ async def test_results_stay_up_when_everyone_has_bet_again(world, stack, clock, 
     stack("T 7 T T")
     table = await world.shared_round(ADA)
     await world.join(ADA, 10)
-    await games.move(world.room, table, ADA, Move.STAND)
+    await actions.move(world.room, table, ADA, Move.STAND)
     await clock.advance(shown_seconds - 0.1)
     assert (table.phase, table.state.round_number) == (Phase.RESULTS, 1)
     await clock.advance(0.1)
@@ -80,7 +80,7 @@ async def test_timers_start_afresh_after_a_failed_commit(world, stack, clock, tm
     world.house.ledger.on_commit = put_back_after_one_try
     if failing == "move":
         with pytest.raises(UnavailableError):
-            await games.move(world.room, table, ADA, Move.STAND)
+            await actions.move(world.room, table, ADA, Move.STAND)
     else:
         await clock.advance(1)
     assert table.deadlines == dict.fromkeys([0, 1], clock.monotonic() + 30)
@@ -110,14 +110,14 @@ async def test_those_who_run_out_together_share_one_reminder_ten_seconds_before(
     table.audience = audience = Audience(clock)
     for user in (BO, CY):
         await clock.advance(3)
-        await games.move(world.room, table, user, Move.HIT)
+        await actions.move(world.room, table, user, Move.HIT)
     await clock.advance(30)
     assert audience.reminders == [([ADA, BO], dealt_at + 20, dealt_at + 30), ([CY], dealt_at + 26, dealt_at + 36)]
 
 
 async def test_a_lobby_of_two_starts_after_a_minute_and_then_gives_time_to_bet(world, clock):
     for user in (ADA, BO):
-        table = await games.enter_tournament(world.room, world.caller(user))
+        table = await actions.enter_tournament(world.room, world.caller(user))
         await clock.advance(29.5)
     assert table.state.tournament.stage is Stage.LOBBY
     await clock.advance(1)
@@ -125,19 +125,19 @@ async def test_a_lobby_of_two_starts_after_a_minute_and_then_gives_time_to_bet(w
 
 
 async def test_a_bet_that_may_mean_chips_stakes_credits_again_after_ten_minutes(world, clock):
-    await games.enter_tournament(world.room, world.caller(ADA))
+    await actions.enter_tournament(world.room, world.caller(ADA))
     await clock.advance(60 + 599)
     with refused(Why.TOURNAMENT_JUST_ENDED):
-        await games.bet(world.room, world.caller(ADA), "c5", "10", may_mean_chips=True)
+        await actions.bet(world.room, world.caller(ADA), "c5", "10", may_mean_chips=True)
     await clock.advance(1)
-    await games.bet(world.room, world.caller(ADA), "c5", "10", may_mean_chips=True)
+    await actions.bet(world.room, world.caller(ADA), "c5", "10", may_mean_chips=True)
     assert await world.balance(ADA) == 990
 
 
 async def test_a_shared_table_closes_after_five_minutes_without_a_bet(world, stack, clock):
     stack("T 7 T T")
     table = await world.shared_round(ADA)
-    await games.move(world.room, table, ADA, Move.STAND)
+    await actions.move(world.room, table, ADA, Move.STAND)
     await clock.advance(299)
     assert table.state.open
     await clock.advance(1)
@@ -150,14 +150,14 @@ async def test_a_shared_table_closes_after_five_minutes_without_a_bet(world, sta
 async def test_the_click_gap_ends_soon_after_the_answer_or_by_itself(world, stack, clock, answered, gap_seconds):
     stack("2 T 7 3 T T 2 2")
     table = await world.shared_round(ADA, BO)
-    await games.move(world.room, table, ADA, Move.HIT, table.frame)
+    await actions.move(world.room, table, ADA, Move.HIT, table.frame)
     if answered:
         table.was_shown_to(ADA)
     await clock.advance(gap_seconds - 0.01)
     with refused(Why.TOO_SOON):
-        await games.move(world.room, table, ADA, Move.HIT, table.frame)
+        await actions.move(world.room, table, ADA, Move.HIT, table.frame)
     await clock.advance(0.02)
-    await games.move(world.room, table, ADA, Move.HIT, table.frame)
+    await actions.move(world.room, table, ADA, Move.HIT, table.frame)
     assert len(table.round.seats[0].hands[0].cards) == 4
 
 
@@ -165,7 +165,7 @@ async def test_cards_are_revealed_while_discord_is_away_but_no_time_runs_out(wor
     stack("8 T 6 8 T T 3")
     table = await world.shared_round(ADA, BO)
     await clock.advance(29.5)
-    await games.move(world.room, table, ADA, Move.SPLIT)
+    await actions.move(world.room, table, ADA, Move.SPLIT)
     world.casino.set_online(0, False)
     await clock.advance(5)
     assert table.may_act() == [0, 1]

@@ -2,10 +2,13 @@ from contextlib import nullcontext
 
 import pytest
 
+from blackjack.core.refusals import Why
 from blackjack.engine.hands import Move
-from blackjack.play import economy, games, moderation, privacy
-from blackjack.play.refusals import Why
-from blackjack.play.state import Stage
+from blackjack.moderation import closing
+from blackjack.privacy import controls
+from blackjack.tables import actions
+from blackjack.tables.stored import Stage
+from blackjack.wallets import gifts
 from tests.support.world import ADA, BO, CHANNEL, CY, DI, MOD, refused
 
 ADA_LOSES = "T T 8 7 T T"
@@ -14,14 +17,14 @@ ADA_LOSES = "T T 8 7 T T"
 
 async def enter(world, *users, buy_in="100", hands=1, start=True):
     for user in users:
-        table = await games.enter_tournament(world.room, world.caller(user), buy_in, hands)
+        table = await actions.enter_tournament(world.room, world.caller(user), buy_in, hands)
     if start:
-        await games.start_tournament(world.room, world.caller(users[0]))
+        await actions.start_tournament(world.room, world.caller(users[0]))
     return table
 
 
 def bet(world, user, chips):
-    return games.bet(world.room, world.caller(user), f"t{CHANNEL}", str(chips))
+    return actions.bet(world.room, world.caller(user), f"t{CHANNEL}", str(chips))
 
 
 async def balances(world, *users):
@@ -38,7 +41,7 @@ async def test_a_tie_splits_the_pot_to_the_hundredth_and_idlers_bet_the_minimum(
     table = world.room.table_of(ADA)
     assert table.state.record.deal.bets == (5000, 5000, 1000)
     with refused(Why.NO_HINTS_IN_TOURNAMENTS):
-        games.hint(world.room, table, ADA)
+        actions.hint(world.room, table, ADA)
     await clock.advance(30)
     assert await balances(world, ADA, BO, CY) == [1005.01, 1005, 989.99]
     account = await world.account(ADA)
@@ -48,7 +51,7 @@ async def test_a_tie_splits_the_pot_to_the_hundredth_and_idlers_bet_the_minimum(
 async def test_too_few_entrants_are_refunded(world, clock):
     table = await enter(world, ADA, start=False)
     with refused(Why.TOO_FEW_ENTRANTS):
-        await games.start_tournament(world.room, world.caller(ADA))
+        await actions.start_tournament(world.room, world.caller(ADA))
     await clock.advance(60)
     account = await world.account(ADA)
     assert (table.state.tournament.stage, account.balance, account.given) == (Stage.CANCELLED, 100_000, 0)
@@ -58,11 +61,11 @@ async def test_too_few_entrants_are_refunded(world, clock):
 async def test_leaving_forfeits_unless_a_moderator_closes_it(world, stack, closed):
     stack("T T 7 T 6 T")
     await enter(world, ADA, BO, CY)
-    await games.leave(world.room, CY)
+    await actions.leave(world.room, CY)
     await bet(world, ADA, 10)
     await bet(world, BO, 10)
     if closed:
-        await moderation.close_tables(world.room, world.caller(MOD), CHANNEL, "")
+        await closing.close_tables(world.room, world.caller(MOD), CHANNEL, "")
     else:
         await world.play(ADA, "stand")
         await world.play(BO, "stand")
@@ -78,7 +81,7 @@ async def test_the_gift_caps_are_checked_at_entry_and_kept_free(world):
     with refused(Why.PRIZE_OVER_CAP):
         await enter(world, CY, buy_in="200")
     with refused(Why.RECEIVE_CAP):
-        await economy.give(world.room, world.caller(DI), world.caller(ADA), "101")
+        await gifts.give(world.room, world.caller(DI), world.caller(ADA), "101")
     with refused(Why.PLAYING_ELSEWHERE):
         await world.solo(ADA)
     assert await balances(world, ADA, CY) == [800, 1000]
@@ -119,8 +122,8 @@ async def test_when_everyone_leaves_the_last_one_takes_the_pot(world, stack):
     await enter(world, ADA, BO, hands=5)
     await bet(world, ADA, 10)
     await bet(world, BO, 10)
-    await games.leave(world.room, BO)
-    await games.leave(world.room, ADA)
+    await actions.leave(world.room, BO)
+    await actions.leave(world.room, ADA)
     assert await balances(world, ADA, BO) == [1100, 900]
 
 
@@ -130,10 +133,10 @@ async def test_leaving_in_mid_hand_and_then_deleting_erases_the_name(world, stac
     await enter(world, user, BO, CY, hands=5)
     for entrant in (user, BO, CY):
         await bet(world, entrant, 10)
-    await games.leave(world.room, user)
+    await actions.leave(world.room, user)
     await world.play(BO, "stand")
     await world.play(CY, "stand")
-    await privacy.delete(world.room, user)
+    await controls.delete(world.room, user)
     assert str(user) not in await world.everything_stored()
     assert f"user{BO}" in str((await world.house.records.table(world.room.server_id, f"t{CHANNEL}")).state)
 
@@ -183,7 +186,7 @@ async def test_a_double_can_take_every_chip_and_is_off_beyond_that(world, stack)
 async def test_a_bet_with_no_amount_repeats_the_last_bet_of_chips(world, stack):
     table = await enter(world, ADA, BO, hands=2)
     await hand(world, stack, ADA_LOSES, 70, 10)
-    await games.bet(world.room, world.caller(ADA), table.key, None)
+    await actions.bet(world.room, world.caller(ADA), table.key, None)
     assert table.state.players[ADA].bet == 7000
 
 
@@ -208,8 +211,8 @@ async def test_a_buy_in_that_is_not_a_number_fits_the_gift_cap(world, limit, typ
 async def test_a_refund_frees_the_gift_cap_only_of_the_day_it_was_paid(world, clock, next_day, given):
     await enter(world, ADA, start=False)
     clock.step(86_400 if next_day else 0)
-    await economy.give(world.room, world.caller(ADA), world.caller(BO), str(given // 100))
-    await games.leave(world.room, ADA)
+    await gifts.give(world.room, world.caller(ADA), world.caller(BO), str(given // 100))
+    await actions.leave(world.room, ADA)
     assert (await world.account(ADA)).given == given
 
 
@@ -218,8 +221,8 @@ async def test_a_refund_frees_the_gift_cap_only_of_the_day_it_was_paid(world, cl
 )
 async def test_leaving_needs_consent_only_where_it_costs_a_buy_in(world, buy_in, started, asks):
     table = await enter(world, ADA, BO, CY, buy_in=buy_in, start=started)
-    with pytest.raises(games.ForfeitError) if asks else nullcontext():
-        await games.leave(world.room, ADA, may_forfeit=False)
+    with pytest.raises(actions.ForfeitError) if asks else nullcontext():
+        await actions.leave(world.room, ADA, may_forfeit=False)
     assert (ADA in table.state.players, await world.balance(ADA)) == ((True, 900) if asks else (False, 1000))
 
 
@@ -228,17 +231,17 @@ async def test_leaving_between_hands_holds_up_neither_the_deal_nor_the_prize(wor
     stack(ADA_LOSES)
     await bet(world, ADA, 10)
     await bet(world, BO, 10)
-    await games.leave(world.room, CY)
+    await actions.leave(world.room, CY)
     assert table.state.live
     await world.play(ADA, "stand")
     await world.play(BO, "stand")
-    await games.leave(world.room, BO)
+    await actions.leave(world.room, BO)
     assert await balances(world, ADA, BO, CY) == [1200, 900, 900]
 
 
 async def test_resetting_an_entrant_takes_their_buy_in_out_of_the_pot(world):
     table = await enter(world, ADA, BO, CY, DI)
-    await games.leave(world.room, DI)
+    await actions.leave(world.room, DI)
     await world.reset(CY)
     assert list(table.state.players) == [ADA, BO]
     await world.reset(BO)
@@ -264,7 +267,7 @@ async def test_no_new_lobby_opens_until_the_last_hand_is_shown(world, stack, clo
     await bet(world, ADA, 10)
     await bet(world, BO, 10)
     await world.play(ADA, "stand")
-    await games.move(world.room, world.room.table_of(BO), BO, Move.STAND)
+    await actions.move(world.room, world.room.table_of(BO), BO, Move.STAND)
     with refused(Why.TOURNAMENT_RUNNING):
         await enter(world, CY, start=False)
     await clock.advance(4)
@@ -274,20 +277,20 @@ async def test_no_new_lobby_opens_until_the_last_hand_is_shown(world, stack, clo
 async def test_entering_again_costs_nothing_and_an_old_lobbys_button_enters_no_other(world):
     table = await enter(world, ADA, start=False)
     old_lobby = table.state.id
-    await games.leave(world.room, ADA)
+    await actions.leave(world.room, ADA)
     await enter(world, BO, BO, start=False)
     with refused(Why.TOURNAMENT_OVER):
-        await games.enter_tournament(world.room, world.caller(ADA), lobby=old_lobby)
+        await actions.enter_tournament(world.room, world.caller(ADA), lobby=old_lobby)
     assert await balances(world, ADA, BO) == [1000, 900]
 
 
 async def test_the_largest_buy_in_is_rounded_down_to_a_hundredth(world):
-    await economy.give(world.room, world.caller(BO), world.caller(ADA), "0.01")
+    await gifts.give(world.room, world.caller(BO), world.caller(ADA), "0.01")
     table = await enter(world, ADA, buy_in="max", start=False)
     assert table.state.tournament.buy_in == 24_999
 
 
 async def test_the_total_before_a_new_season_includes_a_forfeit_that_it_refunds(world):
     await enter(world, ADA, BO, CY)
-    await games.leave(world.room, CY)
+    await actions.leave(world.room, CY)
     assert (await world.reset_all()).old == "300000"

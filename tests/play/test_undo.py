@@ -2,10 +2,13 @@ import asyncio
 
 import pytest
 
-from blackjack.play import economy, games, moderation, privacy, sheets
-from blackjack.play.refusals import Why
-from blackjack.play.settings import SettingError
-from blackjack.play.sheets import Balance
+from blackjack.core.refusals import Why
+from blackjack.core.settings import SettingError
+from blackjack.moderation import imports, new_season, sheets
+from blackjack.moderation.sheets import Balance
+from blackjack.privacy import controls
+from blackjack.tables import actions
+from blackjack.wallets import claims, gifts
 from storage.book import MAX_BALANCE
 from tests.support.world import ADA, BO, CY, DI, MOD, World, refused
 
@@ -32,7 +35,7 @@ async def test_credits_at_stake_are_withdrawn_for_an_undo(world, stack, how, whe
     await {
         "solo": lambda: world.solo(ADA, 200),
         "next round": lambda: world.join(ADA, 200),
-        "tournament": lambda: games.enter_tournament(world.room, world.caller(ADA), "200"),
+        "tournament": lambda: actions.enter_tournament(world.room, world.caller(ADA), "200"),
     }[where]()
     undone = await world.undo(action)
     account = await world.account(ADA)
@@ -72,7 +75,7 @@ async def test_being_named_in_an_action_puts_nobody_on_a_board(world, stack):
 
 async def test_an_undone_season_is_as_if_it_had_never_begun(world, stack):
     await world.set_balance(ADA, 0)
-    await economy.rescue(world.room, world.caller(ADA))
+    await claims.rescue(world.room, world.caller(ADA))
     await world.win(stack, ADA)
     await world.win(stack, ADA)
     await world.reset_all()
@@ -91,10 +94,10 @@ async def test_an_undone_season_is_as_if_it_had_never_begun(world, stack):
 
 async def test_undoing_a_reset_brings_back_the_rescue_marks(world):
     await world.set_balance(ADA, 0)
-    await economy.rescue(world.room, world.caller(ADA))
+    await claims.rescue(world.room, world.caller(ADA))
     await world.undo(await world.reset(ADA))
     with refused(Why.RESCUE_NOT_GIVEN):
-        await economy.give(world.room, world.caller(ADA), world.caller(BO), "50")
+        await gifts.give(world.room, world.caller(ADA), world.caller(BO), "50")
 
 
 @pytest.mark.parametrize("came_back", [False, True])
@@ -102,9 +105,9 @@ async def test_a_ban_and_an_unban_can_be_undone_after_the_account_is_deleted(wor
     await world.set_balance(ADA, 5)
     ban = await world.ban(ADA)
     unban = await world.ban(ADA, banned=False)
-    await privacy.delete(world.room, ADA)
+    await controls.delete(world.room, ADA)
     if came_back:
-        await economy.daily(world.room, world.caller(ADA))
+        await claims.daily(world.room, world.caller(ADA))
     await world.undo(unban)
     assert (await world.account(ADA)).banned
     await world.undo(ban)
@@ -113,8 +116,8 @@ async def test_a_ban_and_an_unban_can_be_undone_after_the_account_is_deleted(wor
 
 async def test_a_deleted_members_daily_and_their_ban_share_a_batch(world):
     await world.set_balance(ADA, 5)
-    await privacy.delete(world.room, ADA)
-    await asyncio.gather(world.ban(ADA), economy.daily(world.room, world.caller(ADA)), return_exceptions=True)
+    await controls.delete(world.room, ADA)
+    await asyncio.gather(world.ban(ADA), claims.daily(world.room, world.caller(ADA)), return_exceptions=True)
     assert (await world.account(ADA)).banned
 
 
@@ -173,10 +176,10 @@ async def test_an_import_reports_the_totals_that_it_really_changed(world, stack)
     await world.win(stack, ADA, 100)
     await world.win(stack, DI)
     rows = [Balance(user, 200_000, "") for user in (ADA, BO, DI)]
-    assert (await moderation.preview_import(world.room, rows))[1] == 211_000
+    assert (await imports.preview_import(world.room, rows))[1] == 211_000
     await world.win(stack, ADA, 50)
-    await privacy.delete(world.room, DI)
-    action = (await moderation.import_balances(world.room, world.caller(MOD), "", rows)).action
+    await controls.delete(world.room, DI)
+    action = (await imports.import_balances(world.room, world.caller(MOD), "", rows)).action
     assert (action.subject, action.old, action.new) == ("2", "115000", "400000")
     assert await world.house.records.action(world.room.server_id, action.number) == action
     assert await world.house.records.imported_for(world.room.server_id, DI) == []
@@ -184,14 +187,14 @@ async def test_an_import_reports_the_totals_that_it_really_changed(world, stack)
 
 async def test_a_new_season_reports_the_totals_at_confirm(world, stack):
     await world.win(stack, ADA, 100)
-    previewed = await moderation.totals(world.room)
+    previewed = await new_season.totals(world.room)
     await world.win(stack, BO, 50)
     await world.join(CY, 30)
-    claim = economy.daily(world.room, world.caller(ADA))
-    confirm = moderation.reset_all(world.room, world.caller(MOD), "", previewed)
+    claim = claims.daily(world.room, world.caller(ADA))
+    confirm = new_season.reset_all(world.room, world.caller(MOD), "", previewed)
     claimed, action = await asyncio.gather(claim, confirm, return_exceptions=True)
     # The daily races the reset, and is either counted or refused.
-    before = "325000" if isinstance(claimed, economy.Claim) else "315000"
+    before = "325000" if isinstance(claimed, claims.Claim) else "315000"
     assert (action.subject, action.old, action.new) == ("3", before, "300000")
 
 
@@ -206,9 +209,9 @@ async def test_just_after_a_new_season_every_member_has_the_starting_credits(wor
     expected = dict(zip(users, [1010, 990, 1000, 1000], strict=True))
     assert await world.board("credits", "all") == expected
     assert list((await world.board("credits", "all")).values()) == [1010, 1000, 1000, 990]
-    [data] = [part async for part in await moderation.export_balances(world.room)]
+    [data] = [part async for part in await imports.export_balances(world.room)]
     assert {row.user_id: row.amount / 100 for row in sheets.read(data).balances} == expected
-    totals = await moderation.totals(world.room)
+    totals = await new_season.totals(world.room)
     assert (totals.members, totals.credits, await world.balance(users[2])) == (4, 400_000, 1000)
 
 
@@ -218,7 +221,7 @@ async def test_a_banned_member_is_off_every_board_but_still_exported(world, stac
     before = await world.boards()
     ban = await world.ban(ADA)
     assert all(list(board) == [BO] for board in (await world.boards()).values())
-    assert (await moderation.totals(world.room)).members == 2
+    assert (await new_season.totals(world.room)).members == 2
     await world.undo(ban)
     assert await world.boards() == before
 
@@ -240,7 +243,7 @@ async def test_no_ceiling_freezes_a_table(world, stack):
 async def test_a_deletion_empties_a_wallet_that_was_not_used_this_season(world, stack):
     await world.lose(stack, ADA)
     await world.reset_all()
-    await privacy.delete(world.room, ADA)
+    await controls.delete(world.room, ADA)
     assert await world.balance(ADA) == 0
     await world.reset_all()
     assert await world.balance(ADA) == 1000
@@ -251,7 +254,7 @@ async def test_an_action_on_a_deleted_account_does_not_keep_a_season_from_being_
     await world.win(stack, BO)
     season = await world.reset_all()
     await (world.reset(ADA) if how == "reset" else world.import_balances({ADA: 5}))
-    await privacy.delete(world.room, ADA)
+    await controls.delete(world.room, ADA)
     await world.undo(season)
     assert await world.board() == {BO: 1010}
 
@@ -268,7 +271,7 @@ async def test_an_undo_does_not_cross_a_limit_that_another_undo_brought_back(wor
 
 async def test_a_ban_and_its_undo_cost_an_entrant_no_buy_in(world):
     for user in (ADA, BO):
-        await games.enter_tournament(world.room, world.caller(user), "250")
-    await games.start_tournament(world.room, world.caller(ADA))
+        await actions.enter_tournament(world.room, world.caller(user), "250")
+    await actions.start_tournament(world.room, world.caller(ADA))
     await world.undo(await world.ban(ADA))
     assert [await world.balance(user) for user in (ADA, BO)] == [1000, 1000]

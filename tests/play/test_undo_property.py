@@ -5,7 +5,8 @@ from collections import Counter
 
 import pytest
 
-from blackjack.play import moderation, seasons
+from blackjack.moderation import new_season
+from blackjack.wallets import seasons
 from tests.support.crowd import Crowd, let_time_pass, watched
 from tests.support.judge import USERS, every_board, read_board
 from tests.support.world import SERVER, World
@@ -20,7 +21,7 @@ KEPT = (
 async def everything(room, viewer):
     """What the bot itself says, with no help from the model."""
     accounts = await room.preview(USERS, lambda book: [book.account(user) for user in USERS])
-    standing, totals = await seasons.standing(room), await moderation.totals(room)
+    standing, totals = await seasons.standing(room), await new_season.totals(room)
     return {
         **{(account.user_id, name): getattr(account, name) for account in accounts for name in KEPT},
         **{board: await read_board(room, *board, viewer) for board in every_board(len(standing))},

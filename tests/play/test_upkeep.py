@@ -4,9 +4,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from blackjack.play import seasons
-from blackjack.play.upkeep import Upkeep
-from storage import backups
+from blackjack.lifecycle.upkeep import Upkeep
+from blackjack.wallets import seasons
+from storage.maintenance import backups
 from storage.rows import DAY_SECONDS
 from tests.support.world import ADA, SERVER, World
 

@@ -11,9 +11,10 @@ import time
 import pytest
 
 from blackjack.engine.proof import alterations, read_proof, write_proof
-from blackjack.play import economy, history
-from blackjack.play.casino import stakes_of
-from storage import audit
+from blackjack.lifecycle.servers import stakes_of
+from blackjack.reports import history
+from blackjack.wallets import claims
+from storage.maintenance import audit
 from tests.support import released
 from tests.support.fakes import FakeClock
 from tests.support.payloads import MODERATOR_ID
@@ -108,7 +109,7 @@ async def test_open_rounds_are_finished_by_their_old_buttons(wire):
     seats = (await proof_of(wire, SHARED_ROUND))["seats"]
     assert [seat["hands"] for seat in seats] == [[["6H", "3S"]], [["3S", "KH"]], [["KD", "8S"]]]
     for user, net in zip((A, B, C, D, E, F, G), nets, strict=True):
-        account = await economy.account_of(wire.bot.casino.room(PLAYING), user)
+        account = await claims.account_of(wire.bot.casino.room(PLAYING), user)
         assert (account.balance, account.held) == (saved_credits(user) + net, 0)
     assert (await audit.check(wire.bot.casino.house.database, stakes_of)).problems == []
 

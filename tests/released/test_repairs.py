@@ -2,7 +2,8 @@
 
 import pytest
 
-from blackjack.play import economy, undo
+from blackjack.moderation import undo
+from blackjack.wallets import claims
 from tests.support import released
 from tests.support.fakes import FakeClock
 from tests.support.released import IMPORTED, A, B, C
@@ -24,7 +25,7 @@ async def listed(world, server):
 
 
 async def account(world, server, user):
-    return await economy.account_of(world.casino.room(server), user)
+    return await claims.account_of(world.casino.room(server), user)
 
 
 async def test_no_balance_changes(world):

@@ -1,7 +1,7 @@
 import pytest
 from sqlalchemy import text
 
-from storage import audit
+from storage.maintenance import audit
 from tests.support.world import ADA, World
 
 

@@ -8,12 +8,13 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from sqlalchemy import text
 
-from storage import audit, book, rows, schema, transfer
-from storage.backend import Shards
+from storage import book, rows, schema
+from storage.backends.base import Shards
 from storage.database import Database, backend_for
 from storage.errors import DuplicateError, InUseError, LedgerError, StorageError
 from storage.ledger import Ledger
-from storage.records import Records
+from storage.maintenance import audit, transfer
+from storage.queries import Records
 from storage.rows import Terms
 
 TERMS, ALL = Terms(5, 1000), Shards()

@@ -9,11 +9,11 @@ import asyncpg
 import pytest
 from sqlalchemy import make_url
 
-from storage import transfer
-from storage.backend import Shards
+from storage.backends.base import Shards
+from storage.backends.postgres import Postgres
 from storage.database import Database, backend_for
 from storage.errors import InUseError, UnavailableError
-from storage.postgres import Postgres
+from storage.maintenance import transfer
 from tests.support.process import Relay, cli, fails_with, until
 from tests.support.released import load_released
 from tests.support.world import ADA, World

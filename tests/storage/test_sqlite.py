@@ -7,10 +7,11 @@ import pytest
 from sqlalchemy import text
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from blackjack.play.upkeep import Upkeep
-from storage import backups, migrate
+from blackjack.lifecycle.upkeep import Upkeep
+from storage import migrate
 from storage.errors import InUseError, StorageError, UnavailableError
-from storage.restore import restore
+from storage.maintenance import backups
+from storage.maintenance.restore import restore
 from tests.support.world import ADA, BO, World
 
 

@@ -8,14 +8,20 @@ from contextlib import ExitStack, contextmanager
 from types import SimpleNamespace
 from unittest.mock import patch
 
+from blackjack.core.member import Caller
+from blackjack.core.refusals import Refusal
 from blackjack.engine import shoe
 from blackjack.engine.hands import Move
-from blackjack.play import economy, games, history, moderation, privacy, seasons, undo
-from blackjack.play.refusals import Refusal
-from blackjack.play.sheets import Balance
-from blackjack.play.stakes import OnShow
-from blackjack.play.state import Caller, Kind, Stage
-from blackjack.play.table import Table
+from blackjack.moderation import closing, imports, members, new_season, undo
+from blackjack.moderation.settings import change_setting
+from blackjack.moderation.sheets import Balance
+from blackjack.privacy import controls
+from blackjack.reports import leaderboards
+from blackjack.tables import actions
+from blackjack.tables.betting import OnShow
+from blackjack.tables.live.table import Table
+from blackjack.tables.stored import Stage, TableKind
+from blackjack.wallets import claims, gifts, seasons
 from blackjack.worker.pool import Worker
 from storage import ledger
 from tests.support.fakes import run_job_inline
@@ -79,7 +85,7 @@ def watched(crowds):
             (Worker, "run", run_job_inline),
             (ledger, "_BUSY_INTERVAL_SECONDS", 0),
             # So that eight users fill several pages.
-            (history, "PAGE_SIZE", 3),
+            (leaderboards, "PAGE_SIZE", 3),
         ):
             patches.enter_context(patch.object(target, name, value))
         yield
@@ -141,7 +147,7 @@ class Crowd:
         bettors = defaultdict(list)
         for user in USERS:
             seat, caller = self.room.table_of(user), self.someone(user)
-            anywhere = [Kind.SOLO.key(user)] * 4 + [Kind.SHARED.key(caller.channel_id)]
+            anywhere = [TableKind.SOLO.key(user)] * 4 + [TableKind.SHARED.key(caller.channel_id)]
             if self._stays_away(user):
                 continue
             if seat is None or _awaits_a_bet(seat, user):
@@ -165,7 +171,7 @@ class Crowd:
         click = user, move, table.frame
         self._clicks[table.key] = click
         verdict = self.players.move(user, table.key, move)
-        clicks = [self.hear("moves", verdict, games.move(self.room, table, *click))]
+        clicks = [self.hear("moves", verdict, actions.move(self.room, table, *click))]
         if chance.random() < 0.15:
             self.tally["double clicks"] += 1
             clicks.append(self._click_in_vain(table, click, "a double click acted twice"))
@@ -176,7 +182,7 @@ class Crowd:
 
     async def _click_in_vain(self, table, click, complaint):
         try:
-            await games.move(self.room, table, *click)
+            await actions.move(self.room, table, *click)
         except Refusal:
             return
         raise AssertionError(complaint)
@@ -190,7 +196,7 @@ class Crowd:
 
     async def _bets(self, key, callers, chance):
         for caller in callers:
-            amounts = [10, 333, 500] if key[0] == Kind.TOURNAMENT else [10, 11, 25]
+            amounts = [10, 333, 500] if key[0] == TableKind.TOURNAMENT else [10, 11, 25]
             credits = max(chance.choice(amounts), self.judge.books.setting("min_bet"))
             after = self.judge.tables[key].round
             usual = self.players.usual_bet(caller.user_id, key)
@@ -206,8 +212,8 @@ class Crowd:
         """In any form and at any table, whether or not it can be taken."""
         chance, seat = self.random, self.room.table_of(caller.user_id)
         keys = [
-            Kind.SOLO.key(caller.user_id),
-            *(kind.key(caller.channel_id) for kind in (Kind.SHARED, Kind.TOURNAMENT)),
+            TableKind.SOLO.key(caller.user_id),
+            *(kind.key(caller.channel_id) for kind in (TableKind.SHARED, TableKind.TOURNAMENT)),
         ]
         key = chance.choice(keys + [seat.key] * 4 if seat else keys)
         latest = self.judge.tables[key].round
@@ -220,34 +226,34 @@ class Crowd:
     async def _bet(self, caller, key, bet):
         asked = OnShow(bet.on_show) if bet.on_show else bet.typed or bet.on_button
         verdict = self.players.bet(caller.user_id, key, bet)
-        request = games.bet(self.room, caller, key, asked, bet.after, bet.may_mean_chips)
+        request = actions.bet(self.room, caller, key, asked, bet.after, bet.may_mean_chips)
         if await self.hear("bets", verdict, request, lambda placed: placed.amount):
             self.room.tables[key].was_shown_to(caller.user_id)
 
     async def choose_bet(self, caller):
         seat, text = self.room.table_of(caller.user_id), self.random.choice(["7", "20", "half", "600"])
-        key = seat.key if seat else Kind.SOLO.key(caller.user_id)
+        key = seat.key if seat else TableKind.SOLO.key(caller.user_id)
         verdict = self.players.choose_bet(caller.user_id, key, text)
-        request = games.choose_bet(self.room, caller, key, text)
+        request = actions.choose_bet(self.room, caller, key, text)
         await self.hear("changes of bet", verdict, request, lambda placed: placed.amount)
 
     async def leave(self, caller):
-        await self.hear("leaves", self.players.leave(caller.user_id), games.leave(self.room, caller.user_id))
+        await self.hear("leaves", self.players.leave(caller.user_id), actions.leave(self.room, caller.user_id))
 
     async def tournament(self, caller):
-        key = Kind.TOURNAMENT.key(caller.channel_id)
+        key = TableKind.TOURNAMENT.key(caller.channel_id)
         terms = self.random.choice(["10.01", "10.01", "0", "45", "130", "300", None]), self.random.choice([2, 3])
         for user in self.random.sample(USERS, 4):
             joins = self.judge.tables[key].tournament and self.random.random() < 0.6
             asked = (None, None) if joins else terms
-            request = games.enter_tournament(self.room, self.someone(user, caller.channel_id), *asked)
+            request = actions.enter_tournament(self.room, self.someone(user, caller.channel_id), *asked)
             await self.hear("tournament entries", self.players.enter(user, key, *asked), request)
         if self.random.random() < 0.5:
             await self.start(self.someone(user, caller.channel_id))
 
     async def start(self, caller):
-        verdict = self.players.start(caller.user_id, Kind.TOURNAMENT.key(caller.channel_id))
-        await self.hear("tournament starts", verdict, games.start_tournament(self.room, caller))
+        verdict = self.players.start(caller.user_id, TableKind.TOURNAMENT.key(caller.channel_id))
+        await self.hear("tournament starts", verdict, actions.start_tournament(self.room, caller))
 
     # Wallets
 
@@ -257,25 +263,25 @@ class Crowd:
     async def _give(self, caller, text):
         to = self.someone()
         verdict = self.players.give(caller.user_id, to.user_id, text)
-        await self.hear("gifts", verdict, economy.give(self.room, caller, to, text), lambda amount: amount)
+        await self.hear("gifts", verdict, gifts.give(self.room, caller, to, text), lambda amount: amount)
 
     async def claim(self, caller):
         def report(claim):
             return claim.amount, claim.balance, claim.next_at
 
         poorest = self.someone(min(USERS, key=lambda user: self.judge.books.look_at(user).balance))
-        await self.hear("rescues", self.players.rescue(poorest.user_id), economy.rescue(self.room, poorest), report)
+        await self.hear("rescues", self.players.rescue(poorest.user_id), claims.rescue(self.room, poorest), report)
         # One regular comes every time, so that streaks grow long.
         for claimant in (caller, self.someone(USERS[0])):
             verdict = self.players.daily(claimant.user_id)
-            await self.hear("dailies", verdict, economy.daily(self.room, claimant), report)
+            await self.hear("dailies", verdict, claims.daily(self.room, claimant), report)
 
     async def take_break(self, caller):
         verdict = self.players.take_break(caller.user_id, 90)
-        await self.hear("breaks", verdict, privacy.take_break(self.room, caller, 90), lambda until: until)
+        await self.hear("breaks", verdict, controls.take_break(self.room, caller, 90), lambda until: until)
 
     async def delete(self, caller):
-        await self.hear("deletions", self.players.delete(caller.user_id), privacy.delete(self.room, caller.user_id))
+        await self.hear("deletions", self.players.delete(caller.user_id), controls.delete(self.room, caller.user_id))
 
     async def look(self, caller):
         await self.judge.check_board(*self.random.choice(every_board(self.judge.books.season)), caller.user_id)
@@ -292,7 +298,7 @@ class Crowd:
     # Moderators. Each action returns whether it was accepted.
 
     async def reset(self, caller):
-        request = moderation.reset(self.room, MODERATOR, caller, "")
+        request = members.reset(self.room, MODERATOR, caller, "")
         return await self.hear("resets", self.moderators.reset(caller.user_id), request, _before_and_after)
 
     async def adjust(self, caller):
@@ -303,7 +309,7 @@ class Crowd:
         return f"-{self.judge.books.look_at(caller.user_id).balance / 100:.2f}"
 
     async def _adjust(self, caller, text):
-        request = moderation.adjust(self.room, MODERATOR, caller, text, "")
+        request = members.adjust(self.room, MODERATOR, caller, text, "")
         return await self.hear("adjustments", self.moderators.adjust(caller.user_id, text), request, _before_and_after)
 
     async def windfall(self, caller):
@@ -312,7 +318,7 @@ class Crowd:
         await self._adjust(caller, "200")
         if self.random.random() < 0.6:
             await self._give(caller, "half")
-        key = self.random.choice([Kind.SOLO.key(caller.user_id), Kind.SHARED.key(caller.channel_id)])
+        key = self.random.choice([TableKind.SOLO.key(caller.user_id), TableKind.SHARED.key(caller.channel_id)])
         await self._bet(caller, key, Bet("all"))
         if self.random.random() < 0.5:
             await self.undo_action(None)
@@ -324,11 +330,11 @@ class Crowd:
             caller, ban = self.someone(self.random.choice(banned)), self.random.random() < 0.1
         else:
             ban = self.random.random() < 0.9
-        request = moderation.set_banned(self.room, MODERATOR, caller, ban, "")
+        request = members.set_banned(self.room, MODERATOR, caller, ban, "")
         return await self.hear("bans and unbans", self.moderators.set_banned(caller.user_id, ban), request)
 
     async def close(self, caller):
-        request = moderation.close_tables(self.room, MODERATOR, caller.channel_id, "")
+        request = closing.close_tables(self.room, MODERATOR, caller.channel_id, "")
         return await self.hear("closed tables", self.moderators.close_tables(caller.channel_id), request)
 
     async def setting(self, _caller):
@@ -336,19 +342,19 @@ class Crowd:
         return await self.change_setting(key, self.random.choice([*SETTINGS[key], None]))
 
     async def change_setting(self, key, value):
-        request = moderation.change_setting(self.room, MODERATOR, key, value)
+        request = change_setting(self.room, MODERATOR, key, value)
         return await self.hear("settings", self.moderators.change_setting(key, value), request)
 
     async def reset_all(self, _caller):
         if self._preview is None or self.random.random() < 0.85:
-            self._preview = self.moderators.preview(), await moderation.totals(self.room)
+            self._preview = self.moderators.preview(), await new_season.totals(self.room)
         promised, totals = self._preview
-        request = moderation.reset_all(self.room, MODERATOR, "", totals)
+        request = new_season.reset_all(self.room, MODERATOR, "", totals)
         return await self.hear("new seasons", self.moderators.reset_all(promised), request, _count_and_totals)
 
     async def import_balances(self, _caller):
         balances = {user: self.random.choice([0, 100_000, 4321, 250_050]) for user in self.random.sample(USERS, 3)}
-        request = moderation.import_balances(self.room, MODERATOR, "", [Balance(*row, "") for row in balances.items()])
+        request = imports.import_balances(self.room, MODERATOR, "", [Balance(*row, "") for row in balances.items()])
         verdict = self.moderators.import_balances(balances)
         return await self.hear("imports", verdict, request, lambda progress: _count_and_totals(progress.action))
 

@@ -8,9 +8,9 @@ import pickle
 from datetime import UTC, datetime
 from functools import cache
 
+from blackjack.core.clock import Clock
 from blackjack.engine.cards import NAMES
 from blackjack.engine.shoe import full_shoe
-from blackjack.play.clock import Clock
 
 START = datetime(2027, 3, 10, 12, tzinfo=UTC).timestamp()
 

@@ -2,9 +2,11 @@
 
 import itertools
 
-from blackjack.play import history, moderation, seasons
-from blackjack.play.refusals import Refusal
-from blackjack.play.settings import SettingError
+from blackjack.core.refusals import Refusal
+from blackjack.core.settings import SettingError
+from blackjack.moderation import new_season
+from blackjack.reports import leaderboards
+from blackjack.wallets import seasons
 from storage.boards import Measure
 from tests.support.model import boards
 from tests.support.model.books import Books
@@ -19,7 +21,7 @@ async def read_board(room, measure, period, season, user):
     """Every page, and the user's own place as each page gives it."""
     places, own, number, has_more = [], set(), 1, True
     while has_more:
-        page = await history.leaderboard(room, measure, period, number, user, season)
+        page = await leaderboards.leaderboard(room, measure, period, number, user, season)
         places += [(place.user_id, (place.rank, place.value)) for place in page.places]
         own.add(page.own and (page.own.rank, page.own.value))
         number, has_more = number + 1, page.has_more
@@ -28,8 +30,8 @@ async def read_board(room, measure, period, season, user):
 
 def every_board(current_season):
     """Each measure over each period, and over the last two seasons that have ended."""
-    past = [(history.Period.SEASON, season) for season in range(1, current_season)[-2:]]
-    spans = [(period, None) for period in history.Period] + past
+    past = [(leaderboards.Period.SEASON, season) for season in range(1, current_season)[-2:]]
+    spans = [(period, None) for period in leaderboards.Period] + past
     return [(measure, period, season) for measure in Measure for period, season in spans]
 
 
@@ -80,7 +82,7 @@ class Judge:
         stored, modelled = (len(standing), standing[-1].ends_at), (self.books.season, self.books.season_ends_at)
         assert stored == modelled, f"wrong season: {stored}, not {modelled}"
         assert self.room.overrides == self.books.own_settings, "wrong settings"
-        totals = await moderation.totals(self.room)
+        totals = await new_season.totals(self.room)
         assert (totals.members, totals.credits) == boards.totals(self.books), "wrong totals"
 
     async def check_board(self, measure, period, season, user):

@@ -8,18 +8,23 @@ import pytest
 
 from blackjack.app import open_casino
 from blackjack.config import Config, StorageConfig
+from blackjack.core.member import Caller
+from blackjack.core.refusals import Refusal
+from blackjack.core.settings import Settings, overridden
 from blackjack.engine.cards import NAMES
 from blackjack.engine.hands import Move
 from blackjack.engine.rules import Rules
-from blackjack.play import economy, games, history, moderation, undo
-from blackjack.play.casino import stakes_of
-from blackjack.play.refusals import Refusal
-from blackjack.play.settings import Settings, overridden
-from blackjack.play.sheets import Balance
-from blackjack.play.state import Caller, Kind
+from blackjack.lifecycle.servers import stakes_of
+from blackjack.moderation import imports, members, new_season, undo
+from blackjack.moderation.settings import change_setting
+from blackjack.moderation.sheets import Balance
+from blackjack.reports import leaderboards
+from blackjack.tables import actions
+from blackjack.tables.stored import TableKind
+from blackjack.wallets import claims
 from blackjack.worker import jobs
-from storage import audit
 from storage.boards import Measure
+from storage.maintenance import audit
 from storage.schema import metadata
 from tests.support.fakes import run_job
 
@@ -69,28 +74,28 @@ class World:
 
     async def set(self, **settings):
         for key, value in settings.items():
-            action = await moderation.change_setting(self.room, self.caller(MOD), key, value)
+            action = await change_setting(self.room, self.caller(MOD), key, value)
         return action
 
     async def account(self, user):
-        return await economy.account_of(self.room, user)
+        return await claims.account_of(self.room, user)
 
     async def balance(self, user):
         return (await self.account(user)).balance / 100
 
     async def set_balance(self, user, credits):
         change = credits - await self.balance(user)
-        return await moderation.adjust(self.room, self.caller(MOD), self.caller(user), f"{change:.2f}", "")
+        return await members.adjust(self.room, self.caller(MOD), self.caller(user), f"{change:.2f}", "")
 
     async def solo(self, user, bet=None, channel=CHANNEL):
-        return await self._bet(user, Kind.SOLO.key(user), bet, channel)
+        return await self._bet(user, TableKind.SOLO.key(user), bet, channel)
 
     async def join(self, user, bet=None, channel=CHANNEL):
-        return await self._bet(user, Kind.SHARED.key(channel), bet, channel)
+        return await self._bet(user, TableKind.SHARED.key(channel), bet, channel)
 
     async def _bet(self, user, key, bet, channel):
         text = None if bet is None else str(bet)
-        return (await games.bet(self.room, self.caller(user, channel), key, text)).table
+        return (await actions.bet(self.room, self.caller(user, channel), key, text)).table
 
     async def shared_round(self, *users, bet=None):
         for user in users:
@@ -102,7 +107,7 @@ class World:
     async def play(self, user, moves):
         """Make each move, and wait for whatever it reveals."""
         for move in moves.split():
-            await games.move(self.room, games.hand_table(self.room, user), user, Move(move))
+            await actions.move(self.room, actions.hand_table(self.room, user), user, Move(move))
             await self.clock.advance(4)
 
     async def win(self, stack, user, bet=10):
@@ -119,26 +124,28 @@ class World:
     async def board(self, measure="credits", period="season", season=None, server=SERVER):
         """Its first page, with each value in credits or as a count of wins."""
         room = self.casino.room(server)
-        found = await history.leaderboard(room, Measure(measure), history.Period(period), 1, 0, season)
+        found = await leaderboards.leaderboard(room, Measure(measure), leaderboards.Period(period), 1, 0, season)
         return {place.user_id: place.value / (1 if measure == "streak" else 100) for place in found.places}
 
     async def boards(self):
         return {
-            (measure, period): await self.board(measure, period) for measure in Measure for period in history.Period
+            (measure, period): await self.board(measure, period)
+            for measure in Measure
+            for period in leaderboards.Period
         }
 
     async def ban(self, user, banned=True, reason=""):
-        return await moderation.set_banned(self.room, self.caller(MOD), self.caller(user), banned, reason)
+        return await members.set_banned(self.room, self.caller(MOD), self.caller(user), banned, reason)
 
     async def reset(self, user):
-        return await moderation.reset(self.room, self.caller(MOD), self.caller(user), "")
+        return await members.reset(self.room, self.caller(MOD), self.caller(user), "")
 
     async def reset_all(self):
-        return await moderation.reset_all(self.room, self.caller(MOD), "", await moderation.totals(self.room))
+        return await new_season.reset_all(self.room, self.caller(MOD), "", await new_season.totals(self.room))
 
     async def import_balances(self, credits_by_user):
         rows = [Balance(user, round(credits * 100), "") for user, credits in credits_by_user.items()]
-        return (await moderation.import_balances(self.room, self.caller(MOD), "", rows)).action
+        return (await imports.import_balances(self.room, self.caller(MOD), "", rows)).action
 
     async def undo(self, action=None):
         found = await undo.find(self.room, action and action.number)

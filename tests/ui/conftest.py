@@ -9,9 +9,9 @@ import simcord
 from blackjack.app import open_bot
 from blackjack.config import Config, StorageConfig
 from blackjack.engine.rules import Rules
-from blackjack.play.casino import stakes_of
+from blackjack.lifecycle.servers import stakes_of
 from blackjack.worker import jobs
-from storage import audit
+from storage.maintenance import audit
 from tests.support.fakes import run_job
 
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from blackjack.ui.words import literal
+from blackjack.text.words import literal
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from blackjack.ui.ask import DEFER_AFTER_SECONDS
+from blackjack.ui.request import DEFER_AFTER_SECONDS
 from blackjack.worker.pool import Worker
 from tests.support.payloads import MODERATOR_ID, User
 from tests.support.process import until

@@ -2,7 +2,7 @@
 
 import time
 
-from blackjack.play.clock import Clock
+from blackjack.core.clock import Clock
 
 
 def test_waits_do_not_follow_a_replaced_time_monotonic(monkeypatch):

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 import pytest
 
-from blackjack.ui.words import literal
+from blackjack.text.words import literal
 
 INVITE = "Discord.gg/abc"
 

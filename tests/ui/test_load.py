@@ -1,6 +1,6 @@
 import asyncio
 
-from blackjack.ui.load import Load
+from blackjack.ui.delivery.load import Load
 
 
 def arrive(load, per_second, seconds, lateness, start=1000.0, skew=500.0):

@@ -1,10 +1,11 @@
 """`/account`: a break from play, a copy of one's data, and its deletion."""
 
-from blackjack.play import own_data, privacy
-from blackjack.ui.ask import Ask
+from blackjack.privacy import controls
+from blackjack.privacy.export import export_own_data
+from blackjack.text.words import say
 from blackjack.ui.commands.confirm import ask_to_confirm
+from blackjack.ui.request import Ask
 from blackjack.ui.routing import Routes
-from blackjack.ui.words import say
 
 routes = Routes()
 
@@ -16,7 +17,7 @@ async def take_break(ask: Ask, length: str) -> None:
     seconds = 3600 * _BREAK_HOURS[length]
 
     async def run() -> str:
-        return say("account.break_taken", until=await privacy.take_break(ask.room, ask.caller, seconds))
+        return say("account.break_taken", until=await controls.take_break(ask.room, ask.caller, seconds))
 
     await ask_to_confirm(ask, say("account.break_preview", until=ask.room.clock.now() + seconds), run)
 
@@ -24,13 +25,13 @@ async def take_break(ask: Ask, length: str) -> None:
 @routes.command("account export")
 async def export(ask: Ask) -> None:
     with ask.services.exporting(ask.user_id):
-        await ask.files(say("account.exported"), "blackjack-data.json", own_data.export(ask.room, ask.user_id))
+        await ask.files(say("account.exported"), "blackjack-data.json", export_own_data(ask.room, ask.user_id))
 
 
 @routes.command("account delete")
 async def delete(ask: Ask) -> None:
     async def run() -> str:
-        await privacy.delete(ask.room, ask.user_id)
+        await controls.delete(ask.room, ask.user_id)
         return say("account.deleted")
 
     await ask_to_confirm(ask, say("account.delete_preview"), run)

@@ -5,15 +5,15 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from blackjack.play import history
-from blackjack.play.history import Period
-from blackjack.play.seasons import Finale
-from blackjack.ui.ask import Ask
-from blackjack.ui.buttons import pager
+from blackjack.reports import leaderboards
+from blackjack.reports.leaderboards import Period
+from blackjack.text.words import say
 from blackjack.ui.commands.wallet import PageNumber
-from blackjack.ui.felt import WON
+from blackjack.ui.request import Ask
 from blackjack.ui.routing import Routes
-from blackjack.ui.words import say
+from blackjack.ui.screens.buttons import pager
+from blackjack.ui.screens.table import WON
+from blackjack.wallets.seasons import Finale
 from storage.boards import Measure, Place
 
 routes = Routes()
@@ -44,7 +44,7 @@ def finale_embed(finale: Finale) -> discord.Embed:
 
 
 async def _past_seasons(ask: Ask, page: int) -> tuple[str, list[str], bool]:
-    winners, has_more = await history.past_winners(ask.room, page)
+    winners, has_more = await leaderboards.past_winners(ask.room, page)
     lines = []
     for number, places in winners:
         lines += [
@@ -55,7 +55,7 @@ async def _past_seasons(ask: Ask, page: int) -> tuple[str, list[str], bool]:
 
 
 async def _board(ask: Ask, measure: Measure, period: Period, season: int, page: int) -> tuple[str, list[str], bool]:
-    found = await history.leaderboard(ask.room, measure, period, page, ask.user_id, season or None)
+    found = await leaderboards.leaderboard(ask.room, measure, period, page, ask.user_id, season or None)
     numbered = season or period is Period.SEASON
     when = say("board.season", number=found.season_number) if numbered else say(f"choice.period.{period}")
     own = found.own

@@ -4,11 +4,11 @@ from collections.abc import Awaitable, Callable
 
 from discord import ButtonStyle
 
-from blackjack.ui.ask import Ask
-from blackjack.ui.buttons import Button, view_of
-from blackjack.ui.previews import Preview, Rank
+from blackjack.text.words import say
+from blackjack.ui.confirmations import Preview, Rank
+from blackjack.ui.request import Ask
 from blackjack.ui.routing import Routes
-from blackjack.ui.words import say
+from blackjack.ui.screens.buttons import Button, view_of
 
 routes = Routes()
 

@@ -3,18 +3,19 @@
 import discord
 from discord import app_commands
 
+from blackjack.core.refusals import Refusal
 from blackjack.engine.proof import write_proof
 from blackjack.engine.rules import Rules
 from blackjack.odds.chart import chart
-from blackjack.play import games, history
-from blackjack.play.refusals import Refusal
-from blackjack.play.room import Room
-from blackjack.play.table import Table
-from blackjack.ui.ask import Ask, attachment
+from blackjack.reports import history
+from blackjack.tables import actions
+from blackjack.tables.live.table import Table
+from blackjack.tables.registry import Room
+from blackjack.text.words import catalogue, say
 from blackjack.ui.commands.tables import clicked_table
-from blackjack.ui.felt import FELT, decks, rules_summary
+from blackjack.ui.request import Ask, attachment
 from blackjack.ui.routing import Routes
-from blackjack.ui.words import catalogue, say
+from blackjack.ui.screens.table import FELT, decks, rules_summary
 from blackjack.worker import jobs
 
 routes = Routes()
@@ -70,7 +71,7 @@ async def help_command(ask: Ask) -> None:
 
 
 async def _hint(ask: Ask, table: Table) -> None:
-    seat, values = games.hint(ask.room, table, ask.user_id)
+    seat, values = actions.hint(ask.room, table, ask.user_id)
     assert table.state.record
     bet = table.state.record.deal.bets[seat]
     (best, most), *others = sorted(values.items(), key=lambda item: -item[1])
@@ -81,7 +82,7 @@ async def _hint(ask: Ask, table: Table) -> None:
 
 @routes.command("hint")
 async def hint_command(ask: Ask) -> None:
-    await _hint(ask, games.hand_table(ask.room, ask.user_id))
+    await _hint(ask, actions.hand_table(ask.room, ask.user_id))
 
 
 @routes.click("hint")

@@ -5,22 +5,23 @@ from collections.abc import Iterable
 import discord
 from discord import app_commands
 
-from blackjack.play import bulk, history, moderation, sheets, undo
-from blackjack.play.names import clean_text
-from blackjack.play.refusals import Refusal, Why
-from blackjack.ui import hands
-from blackjack.ui.ask import Ask, attachment, caller_of
-from blackjack.ui.buttons import pager
+from blackjack.core.refusals import Refusal, Why
+from blackjack.moderation import bulk, closing, imports, members, new_season, sheets, undo
+from blackjack.reports import history
+from blackjack.text.names import clean_text
+from blackjack.text.words import say
 from blackjack.ui.commands.confirm import ask_to_confirm
 from blackjack.ui.commands.learn import RoundNumber
 from blackjack.ui.commands.tables import AmountText
 from blackjack.ui.commands.wallet import PageNumber, show_history
-from blackjack.ui.felt import FELT, fit, player_name, rules_summary
-from blackjack.ui.modlog import describe, report
-from blackjack.ui.previews import Rank
+from blackjack.ui.confirmations import Rank
+from blackjack.ui.request import Ask, attachment, caller_of
 from blackjack.ui.routing import Routes
+from blackjack.ui.screens import hands
+from blackjack.ui.screens.buttons import pager
+from blackjack.ui.screens.moderation import describe, report
+from blackjack.ui.screens.table import FELT, fit, player_name, rules_summary
 from blackjack.ui.services import REQUEST_ERRORS
-from blackjack.ui.words import say
 
 routes = Routes()
 
@@ -32,40 +33,40 @@ _MOVES_IN_EMBED_LENGTH = 1500
 
 @routes.command("mod reset")
 async def reset(ask: Ask, member: discord.User, reason: ReasonText = "") -> None:
-    action = await moderation.reset(ask.room, ask.caller, caller_of(member), clean_text(reason))
+    action = await members.reset(ask.room, ask.caller, caller_of(member), clean_text(reason))
     await ask.private(report(ask, action))
 
 
 @routes.command("mod adjust")
 async def adjust(ask: Ask, member: discord.User, amount: AmountText, reason: ReasonText = "") -> None:
-    action = await moderation.adjust(ask.room, ask.caller, caller_of(member), amount, clean_text(reason))
+    action = await members.adjust(ask.room, ask.caller, caller_of(member), amount, clean_text(reason))
     await ask.private(report(ask, action))
 
 
 @routes.command("mod ban")
 async def ban(ask: Ask, member: discord.User, reason: ReasonText = "") -> None:
-    action = await moderation.set_banned(ask.room, ask.caller, caller_of(member), True, clean_text(reason))
+    action = await members.set_banned(ask.room, ask.caller, caller_of(member), True, clean_text(reason))
     await ask.private(report(ask, action))
 
 
 @routes.command("mod unban")
 async def unban(ask: Ask, member: discord.User, reason: ReasonText = "") -> None:
-    action = await moderation.set_banned(ask.room, ask.caller, caller_of(member), False, clean_text(reason))
+    action = await members.set_banned(ask.room, ask.caller, caller_of(member), False, clean_text(reason))
     await ask.private(report(ask, action))
 
 
 @routes.command("mod close-table")
 async def close_table(ask: Ask, reason: ReasonText = "") -> None:
-    action = await moderation.close_tables(ask.room, ask.caller, ask.caller.channel_id, clean_text(reason))
+    action = await closing.close_tables(ask.room, ask.caller, ask.caller.channel_id, clean_text(reason))
     await ask.private(report(ask, action))
 
 
 @routes.command("mod reset-all")
 async def reset_all(ask: Ask, reason: ReasonText = "") -> None:
-    totals = await moderation.totals(ask.room)
+    totals = await new_season.totals(ask.room)
 
     async def run() -> str:
-        return report(ask, await moderation.reset_all(ask.room, ask.caller, clean_text(reason), totals))
+        return report(ask, await new_season.reset_all(ask.room, ask.caller, clean_text(reason), totals))
 
     preview = ask.say(
         "mod.reset_all_preview",
@@ -158,7 +159,7 @@ async def round_command(ask: Ask, number: RoundNumber) -> None:
 @routes.command("mod export")
 async def export(ask: Ask) -> None:
     with ask.services.exporting(ask.room.server_id):
-        await ask.files(say("mod.exported"), "balances.csv", await moderation.export_balances(ask.room))
+        await ask.files(say("mod.exported"), "balances.csv", await imports.export_balances(ask.room))
 
 
 @routes.command("mod import")
@@ -171,10 +172,10 @@ async def import_command(ask: Ask, file: discord.Attachment, reason: ReasonText 
         ask.services.note_failure("downloading an import", error)
         raise Refusal(Why.FILE_NOT_DELIVERED) from None
     sheet = await ask.room.house.worker.run(sheets.read, data)
-    balances, before = await moderation.preview_import(ask.room, sheet.balances)
+    balances, before = await imports.preview_import(ask.room, sheet.balances)
 
     async def run() -> str:
-        progress = await moderation.import_balances(ask.room, ask.caller, clean_text(reason), balances)
+        progress = await imports.import_balances(ask.room, ask.caller, clean_text(reason), balances)
         return _report_progress(ask, progress)
 
     sample = [

@@ -7,18 +7,18 @@ import discord
 from discord import app_commands
 from msgspec import inspect
 
-from blackjack.play import moderation
-from blackjack.play.amounts import ambiguous_mark, read_amount, tidy
-from blackjack.play.names import clean_text
-from blackjack.play.refusals import Refusal, Why
-from blackjack.play.settings import SECTIONS, SettingError, allowed_values, value_of
-from blackjack.ui.ask import Ask
-from blackjack.ui.commands import places
+from blackjack.core.refusals import Refusal, Why
+from blackjack.core.settings import SECTIONS, SettingError, allowed_values, value_of
+from blackjack.moderation.settings import change_setting
+from blackjack.text.names import clean_text
+from blackjack.text.numbers import ambiguous_mark, read_amount, tidy
+from blackjack.text.words import allowed, say
+from blackjack.ui.commands import pickers
 from blackjack.ui.commands.learn import edge_line
-from blackjack.ui.felt import FELT
-from blackjack.ui.modlog import report, setting_value
+from blackjack.ui.request import Ask
 from blackjack.ui.routing import Routes
-from blackjack.ui.words import allowed, say
+from blackjack.ui.screens.moderation import report, setting_value
+from blackjack.ui.screens.table import FELT
 
 routes = Routes()
 
@@ -63,7 +63,7 @@ def _suggest_values(ask: Ask, typed: str) -> list[tuple[str, str]]:
     key = _key(ask.options.get("setting") or "")
     if key not in SECTIONS:
         return []
-    offers = places.offers(ask, key) if SECTIONS[key] == "server" else _value_offers(ask, key, typed)
+    offers = pickers.offers(ask, key) if SECTIONS[key] == "server" else _value_offers(ask, key, typed)
     return [offer for offer in offers if tidy(typed) in tidy(offer[0])]
 
 
@@ -120,9 +120,9 @@ async def settings(ask: Ask, setting: SettingText | None = None, value: SettingT
     if key not in SECTIONS:
         raise SettingError(clean_text(setting), None)
     if SECTIONS[key] == "server":
-        await places.show_or_change(ask, key, value)
+        await pickers.show_or_change(ask, key, value)
     elif value is None:
         await ask.private(_explain(ask, key))
     else:
-        action = await moderation.change_setting(ask.room, ask.caller, key, _read_value(ask, key, value))
+        action = await change_setting(ask.room, ask.caller, key, _read_value(ask, key, value))
         await ask.private("\n".join([report(ask, action), *await _notes(ask, key)]))

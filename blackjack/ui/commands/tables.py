@@ -7,21 +7,21 @@ from typing import Any
 import discord
 from discord import app_commands
 
+from blackjack.core.refusals import Refusal, Why
+from blackjack.core.settings import BetLimits
 from blackjack.engine.hands import Move
-from blackjack.play import games
-from blackjack.play.refusals import Refusal, Why
-from blackjack.play.stakes import Asked, Limits, Offers, OnShow
-from blackjack.play.state import CHIP_LIMITS, Kind
-from blackjack.play.table import Table
-from blackjack.play.tournament import MAX_HANDS
-from blackjack.ui.ask import Ask
-from blackjack.ui.buttons import offer_buttons, view_of
+from blackjack.tables import actions
+from blackjack.tables.betting import Asked, Offers, OnShow
+from blackjack.tables.live.table import Table
+from blackjack.tables.seating.tournament import MAX_TOURNAMENT_HANDS
+from blackjack.tables.stored import CHIP_LIMITS, TableKind
+from blackjack.text.words import amount, say
 from blackjack.ui.commands.confirm import ask_to_confirm
-from blackjack.ui.felt import bet_on_show, table_embed
-from blackjack.ui.publisher import Publisher
+from blackjack.ui.delivery.publisher import Publisher
+from blackjack.ui.request import Ask
 from blackjack.ui.routing import Routes
-from blackjack.ui.words import amount as spell
-from blackjack.ui.words import say
+from blackjack.ui.screens.buttons import offer_buttons, view_of
+from blackjack.ui.screens.table import bet_on_show, table_embed
 
 routes = Routes()
 
@@ -35,7 +35,7 @@ def _publisher(ask: Ask, table: Table) -> Publisher:
 
 
 def _check_owner(ask: Ask, key: str) -> None:
-    if key[0] == Kind.SOLO and key != Kind.SOLO.key(ask.user_id):
+    if key[0] == TableKind.SOLO and key != TableKind.SOLO.key(ask.user_id):
         raise Refusal(Why.NOT_YOUR_TABLE)
 
 
@@ -50,20 +50,20 @@ async def _named_table(ask: Ask, key: str, table_id: str) -> Table:
     if not table_id:
         raise Refusal(Why.STALE)
     if table_id != table.state.id:
-        raise Refusal(Why.TOURNAMENT_OVER if table.kind is Kind.TOURNAMENT else Why.OLD_BUTTON)
+        raise Refusal(Why.TOURNAMENT_OVER if table.kind is TableKind.TOURNAMENT else Why.OLD_BUTTON)
     return table
 
 
-def _bet_limits(ask: Ask, key: str) -> Limits:
-    return CHIP_LIMITS if key[0] == Kind.TOURNAMENT else ask.room.settings.table.limits
+def _bet_limits(ask: Ask, key: str) -> BetLimits:
+    return CHIP_LIMITS if key[0] == TableKind.TOURNAMENT else ask.room.settings.table.limits
 
 
 def suggest_bets(ask: Ask, typed: str) -> list[tuple[str, str]]:
-    limits = _bet_limits(ask, games.table_for_bets(ask.room, ask.caller))
+    limits = _bet_limits(ask, actions.table_for_bets(ask.room, ask.caller))
     lowest, highest = limits.lowest, limits.highest
     steps = {lowest, highest, *(lowest * times for times in (2, 5, 10, 20, 50) if lowest * times < highest)}
     typed = typed.strip()[:40]
-    offers = [offer for offer in (*map(spell, sorted(steps)), "half", "all") if offer.startswith(typed.lower())]
+    offers = [offer for offer in (*map(amount, sorted(steps)), "half", "all") if offer.startswith(typed.lower())]
     # What was typed comes first, so that Enter never picks a larger bet.
     return [(offer, offer) for offer in dict.fromkeys([typed, *offers]) if offer]
 
@@ -73,16 +73,16 @@ async def _bet_or_bring_back(ask: Ask, key: str, text: str | None) -> None:
     brings_back = seat and seat.key == key and seat.has_cards(ask.user_id) and text is None
     if not brings_back:
         ask.require_play_channel()
-    placed = await games.bet(ask.room, ask.caller, key, text)
+    placed = await actions.bet(ask.room, ask.caller, key, text)
     await _publisher(ask, placed.table).show(ask, fresh=placed.first)
 
 
-async def _show_bet(ask: Ask, placed: games.Placed) -> None:
+async def _show_bet(ask: Ask, placed: actions.Placed) -> None:
     """A bet from outside a table that others share leaves its message where it is, if it can."""
     kind, publisher = placed.table.kind, _publisher(ask, placed.table)
-    if ask.table_message or kind is Kind.SOLO or placed.first:
+    if ask.table_message or kind is TableKind.SOLO or placed.first:
         await publisher.show(ask, fresh=placed.first)
-    elif kind is Kind.TOURNAMENT:
+    elif kind is TableKind.TOURNAMENT:
         await publisher.show_beside(ask, secret=True, content=say("tournament.bet_placed", bet=placed.amount))
     else:
         await publisher.show_beside(ask, content=say("table.bet_placed", bet=placed.amount))
@@ -102,23 +102,23 @@ async def _redrawing_if_stale(ask: Ask, key: str) -> AsyncIterator[None]:
 @routes.command("blackjack", bet=suggest_bets)
 async def blackjack(ask: Ask, bet: AmountText | None = None) -> None:
     table = ask.room.table_of(ask.user_id)
-    here = table and table.kind is not Kind.SOLO and table.channel_id == ask.caller.channel_id
-    if table and here and (table.has_cards(ask.user_id) or table.kind is Kind.TOURNAMENT):
+    here = table and table.kind is not TableKind.SOLO and table.channel_id == ask.caller.channel_id
+    if table and here and (table.has_cards(ask.user_id) or table.kind is TableKind.TOURNAMENT):
         await _publisher(ask, table).show(ask)
     else:
-        await _bet_or_bring_back(ask, Kind.SOLO.key(ask.user_id), bet)
+        await _bet_or_bring_back(ask, TableKind.SOLO.key(ask.user_id), bet)
 
 
 @routes.command("table", server_only=True, bet=suggest_bets)
 async def shared_table(ask: Ask, bet: AmountText | None = None) -> None:
-    await _bet_or_bring_back(ask, Kind.SHARED.key(ask.caller.channel_id), bet)
+    await _bet_or_bring_back(ask, TableKind.SHARED.key(ask.caller.channel_id), bet)
 
 
 @routes.command("bet", amount=suggest_bets)
 async def bet_command(ask: Ask, amount: AmountText) -> None:
     ask.require_play_channel()
-    key = games.table_for_bets(ask.room, ask.caller)
-    await _show_bet(ask, await games.bet(ask.room, ask.caller, key, amount, may_mean_chips=True))
+    key = actions.table_for_bets(ask.room, ask.caller)
+    await _show_bet(ask, await actions.bet(ask.room, ask.caller, key, amount, may_mean_chips=True))
 
 
 @routes.click("bet")
@@ -127,16 +127,16 @@ async def bet_click(ask: Ask, key: str, after: str, amount: str = "") -> None:
     ask.require_play_channel()
     # Deal on the message of an earlier solo round is a new request, unless it is what has just moved the table.
     settled = table.state.record is None or abs(ask.room.clock.now() - table.state.record.at) > _DOUBLE_CLICK_SECONDS
-    earlier = table.kind is Kind.SOLO and clicked is not None and clicked.id < table.message_id and settled
+    earlier = table.kind is TableKind.SOLO and clicked is not None and clicked.id < table.message_id and settled
     after_round = table.state.round_number if earlier else int(after)
     async with _redrawing_if_stale(ask, key):
         asked = int(amount) if amount else _shared_bet(ask, table)
-        await _show_bet(ask, await games.bet(ask.room, ask.caller, key, asked, after_round))
+        await _show_bet(ask, await actions.bet(ask.room, ask.caller, key, asked, after_round))
 
 
 def _shared_bet(ask: Ask, table: Table) -> Asked:
     """What a button with no amount of its own stands for."""
-    if table.kind is Kind.TOURNAMENT:
+    if table.kind is TableKind.TOURNAMENT:
         # The last bet, which stands beside its hand until the next deal makes the button stale.
         return None
     message = ask.table_message
@@ -148,7 +148,7 @@ def _shared_bet(ask: Ask, table: Table) -> Asked:
 async def step_bet(ask: Ask, key: str, direction: str) -> None:
     _check_owner(ask, key)
     async with _redrawing_if_stale(ask, key):
-        table = await games.step_bet(ask.room, ask.caller, up=direction == "up")
+        table = await actions.step_bet(ask.room, ask.caller, up=direction == "up")
         await _publisher(ask, table).show(ask)
 
 
@@ -170,12 +170,12 @@ async def choose_bet(ask: Ask, key: str) -> None:
     _check_owner(ask, key)
     ask.require_play_channel()
     submitted: Any = ask.interaction.data
-    placed = await games.choose_bet(ask.room, ask.caller, key, submitted["components"][0]["component"]["value"])
+    placed = await actions.choose_bet(ask.room, ask.caller, key, submitted["components"][0]["component"]["value"])
     table = placed.table
     publisher, player = _publisher(ask, table), table.state.players.get(ask.user_id)
-    if table.kind is Kind.TOURNAMENT:
+    if table.kind is TableKind.TOURNAMENT:
         await publisher.show_beside(ask, secret=True, content=say("tournament.bet_placed", bet=placed.amount))
-    elif player and (player.bet or table.kind is Kind.SOLO):
+    elif player and (player.bet or table.kind is TableKind.SOLO):
         await publisher.show(ask)
     else:
         offers = Offers(key, table.state.round_number, (placed.amount,))
@@ -188,13 +188,13 @@ async def move_click(ask: Ask, key: str, frame: str, move: str) -> None:
     async with _redrawing_if_stale(ask, key):
         if table.round is None:
             raise Refusal(Why.STALE)
-        await games.move(ask.room, table, ask.user_id, Move(move), frame)
+        await actions.move(ask.room, table, ask.user_id, Move(move), frame)
         await _publisher(ask, table).show(ask)
 
 
 async def _move_command(ask: Ask, move: Move) -> None:
-    table = games.hand_table(ask.room, ask.user_id)
-    await games.move(ask.room, table, ask.user_id, move)
+    table = actions.hand_table(ask.room, ask.user_id)
+    await actions.move(ask.room, table, ask.user_id, move)
     hand = table_embed(table, ask.services.faces, prompts=False, only_seat=table.state.seat_of(ask.user_id))
     await _publisher(ask, table).show_beside(ask, embed=hand.remove_footer())
 
@@ -231,15 +231,15 @@ async def leave_click(ask: Ask, key: str, table_id: str = "") -> None:
 async def _leave_or_ask(ask: Ask, key: str | None) -> Table | None:
     """The table that was left, or None if the player is first asked to give up a buy-in."""
     try:
-        return await games.leave(ask.room, ask.user_id, key, may_forfeit=False)
-    except games.ForfeitError as error:
+        return await actions.leave(ask.room, ask.user_id, key, may_forfeit=False)
+    except actions.ForfeitError as error:
         table_id, buy_in = error.table_id, error.buy_in
 
     async def forfeit() -> str:
         seat = ask.room.table_of(ask.user_id)
         if seat is None or seat.state.id != table_id:
             raise Refusal(Why.TOURNAMENT_OVER)
-        await games.leave(ask.room, ask.user_id)
+        await actions.leave(ask.room, ask.user_id)
         return say("tournament.left")
 
     await ask_to_confirm(ask, say("tournament.leave_warning", buy_in=buy_in), forfeit)
@@ -248,16 +248,16 @@ async def _leave_or_ask(ask: Ask, key: str | None) -> Table | None:
 
 @routes.command("tournament", server_only=True)
 async def tournament(
-    ask: Ask, buy_in: AmountText | None = None, hands: app_commands.Range[int, 1, MAX_HANDS] | None = None
+    ask: Ask, buy_in: AmountText | None = None, hands: app_commands.Range[int, 1, MAX_TOURNAMENT_HANDS] | None = None
 ) -> None:
     ask.require_play_channel()
-    await _publisher(ask, await games.enter_tournament(ask.room, ask.caller, buy_in, hands)).show(ask)
+    await _publisher(ask, await actions.enter_tournament(ask.room, ask.caller, buy_in, hands)).show(ask)
 
 
 @routes.click("enter")
 async def enter(ask: Ask, _key: str, lobby: str) -> None:
     ask.require_play_channel()
-    await _publisher(ask, await games.enter_tournament(ask.room, ask.caller, lobby=lobby)).show(ask)
+    await _publisher(ask, await actions.enter_tournament(ask.room, ask.caller, lobby=lobby)).show(ask)
 
 
 @routes.click("start")
@@ -265,4 +265,4 @@ async def start(ask: Ask, key: str, table_id: str = "") -> None:
     ask.require_play_channel()
     async with _redrawing_if_stale(ask, key):
         await _named_table(ask, key, table_id)
-        await _publisher(ask, await games.start_tournament(ask.room, ask.caller)).show(ask)
+        await _publisher(ask, await actions.start_tournament(ask.room, ask.caller)).show(ask)

@@ -5,17 +5,18 @@ from contextlib import suppress
 import discord
 from discord import app_commands
 
+from blackjack.core.member import Caller
 from blackjack.engine.rules import CREDIT
-from blackjack.play import economy, history
-from blackjack.play.dealer import EXPECTED_PER_HUNDREDTH
-from blackjack.play.state import Caller
-from blackjack.ui.ask import Ask, attachment, caller_of
-from blackjack.ui.buttons import pager, view_of
+from blackjack.reports import history
+from blackjack.tables.change import EXPECTED_PER_HUNDREDTH
+from blackjack.text.words import say
 from blackjack.ui.commands.tables import AmountText
-from blackjack.ui.felt import FELT, fit
-from blackjack.ui.hands import ShowCards
+from blackjack.ui.request import Ask, attachment, caller_of
 from blackjack.ui.routing import Routes
-from blackjack.ui.words import say
+from blackjack.ui.screens.buttons import pager, view_of
+from blackjack.ui.screens.hands import ShowCards
+from blackjack.ui.screens.table import FELT, fit
+from blackjack.wallets import claims, gifts
 from blackjack.worker import jobs
 from blackjack.worker.pool import WorkerError
 
@@ -27,7 +28,7 @@ PageNumber = app_commands.Range[int, 1, 10**9]
 @routes.command("balance")
 async def balance(ask: Ask, member: discord.User | None = None) -> None:
     owner = ask.member_or_self(member)
-    account = await economy.account_of(ask.room, owner.user_id)
+    account = await claims.account_of(ask.room, owner.user_id)
     line = ask.say("wallet.balance", balance=account.balance)
     if account.held:
         line = say("wallet.held", line=line, held=account.held)
@@ -37,7 +38,7 @@ async def balance(ask: Ask, member: discord.User | None = None) -> None:
 @routes.command("daily")
 @routes.click("daily")
 async def daily(ask: Ask) -> None:
-    claim = await economy.daily(ask.room, ask.caller)
+    claim = await claims.daily(ask.room, ask.caller)
     lines = [ask.say("wallet.daily", amount=claim.amount, balance=claim.balance)]
     if claim.bonus:
         lines.append(say("wallet.streak", streak=claim.streak, bonus=claim.bonus))
@@ -46,7 +47,7 @@ async def daily(ask: Ask) -> None:
 
 @routes.click("rescue")
 async def rescue(ask: Ask) -> None:
-    claim = await economy.rescue(ask.room, ask.caller)
+    claim = await claims.rescue(ask.room, ask.caller)
     await ask.update(content=ask.say("wallet.rescue", amount=claim.amount, balance=claim.balance), view=None)
 
 
@@ -54,14 +55,14 @@ async def rescue(ask: Ask) -> None:
 async def give(ask: Ask, member: discord.User, amount: AmountText) -> None:
     ask.require_play_channel()
     receiver = caller_of(member)
-    given = await economy.give(ask.room, ask.caller, receiver, amount)
+    given = await gifts.give(ask.room, ask.caller, receiver, amount)
     await ask.public(content=ask.say("wallet.gift", sender=ask.caller.name, receiver=receiver.name, amount=given))
 
 
 @routes.command("stats")
 async def stats(ask: Ask, member: discord.User | None = None) -> None:
     owner = ask.member_or_self(member)
-    account = await economy.account_of(ask.room, owner.user_id)
+    account = await claims.account_of(ask.room, owner.user_id)
     counts = {name: getattr(account, name) for name in ("balance", "hands", "wins", "pushes", "naturals", "net")}
     lines = [ask.say("stats.body", name=owner.name, **counts)]
     if account.decisions:

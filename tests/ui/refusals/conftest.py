@@ -6,8 +6,8 @@ import string
 import pytest
 from discord import Permissions
 
-from blackjack.play.state import encode_table
-from blackjack.ui.words import catalogue
+from blackjack.tables.stored import encode_table
+from blackjack.text.words import catalogue
 from blackjack.worker.pool import Worker, WorkerError
 from storage.schema import metadata
 from tests.support import payloads

@@ -1,4 +1,4 @@
-from blackjack.play.refusals import Why
+from blackjack.core.refusals import Why
 from tests.support import payloads
 from tests.support.fakes import START
 from tests.support.payloads import APPLICATION_ID, MODERATOR_ID, User

@@ -1,7 +1,7 @@
 import re
 from pathlib import Path
 
-from blackjack.play.refusals import Why
+from blackjack.core.refusals import Why
 
 
 def test_every_refusal_is_provoked_by_a_test_in_this_folder():

@@ -1,7 +1,7 @@
 import asyncio
 import itertools
 
-from blackjack.play.refusals import Why
+from blackjack.core.refusals import Why
 from tests.support.payloads import MODERATOR_ID
 from tests.support.process import until
 from tests.support.wire import ADA, BO, CHANNEL, SERVER

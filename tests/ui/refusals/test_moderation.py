@@ -1,4 +1,4 @@
-from blackjack.play.refusals import Why
+from blackjack.core.refusals import Why
 from tests.support.payloads import MODERATOR_ID, File
 from tests.support.places import Role
 from tests.support.wire import ADA, BO, CHANNEL, SERVER

@@ -1,4 +1,4 @@
-from blackjack.play.refusals import Why
+from blackjack.core.refusals import Why
 from blackjack.ui.commands import FEATURES
 from blackjack.ui.routing import Router
 from tests.support.payloads import MODERATOR_ID, User

@@ -1,4 +1,4 @@
-from blackjack.play.refusals import Why
+from blackjack.core.refusals import Why
 from tests.support.wire import ADA, BO, CY
 
 

@@ -1,0 +1,70 @@
+"""Keeps the odds of each rule set in use. They are worked out one at a time, and no move waits for them."""
+
+import asyncio
+import logging
+
+from msgspec.structs import replace
+
+from blackjack.core.clock import Clock
+from blackjack.core.refusals import Refusal, Why
+from blackjack.engine.rules import Rules
+from blackjack.odds.values import Odds
+from blackjack.worker import jobs
+from blackjack.worker.pool import Worker, WorkerError
+
+log = logging.getLogger(__name__)
+
+_MAX_QUEUE = 4
+_PAUSE_AFTER_FAILURE_SECONDS = 30
+
+
+class Coach:
+    def __init__(self, worker: Worker, clock: Clock) -> None:
+        self._worker = worker
+        self._clock = clock
+        self._odds: dict[Rules, Odds] = {}
+        self._by_dealer: dict[tuple[int, bool], Odds] = {}
+        self._queue: dict[Rules, asyncio.Event] = {}
+        self._working = False
+        self._paused_until = 0.0
+
+    def ready(self, rules: Rules) -> Odds | None:
+        """The odds if they are known. If not, work on them starts."""
+        if odds := self._odds.get(rules):
+            return odds
+        if rules not in self._queue and self._clock.monotonic() >= self._paused_until:
+            if len(self._queue) >= _MAX_QUEUE:
+                # Settings changed again and again push out their own older versions.
+                self._queue.pop(list(self._queue)[1]).set()
+            self._queue[rules] = asyncio.Event()
+            if not self._working:
+                self._working = True
+                self._clock.spawn(self._work())
+        return None
+
+    async def wait_for(self, rules: Rules) -> Odds:
+        if not self.ready(rules) and rules in self._queue:
+            await self._queue[rules].wait()
+        if rules not in self._odds:
+            raise Refusal(Why.COACH_NOT_READY)
+        return self._odds[rules]
+
+    def learn(self, odds: Odds) -> None:
+        """The large tables depend only on the shoe and the dealer, so every rule set fits in a few megabytes."""
+        first = self._by_dealer.setdefault((odds.rules.decks, odds.rules.hit_soft_17), odds)
+        self._odds[odds.rules] = replace(odds, stand=first.stand, hit=first.hit, double=first.double)
+
+    async def _work(self) -> None:
+        try:
+            while self._queue:
+                rules = next(iter(self._queue))
+                try:
+                    self.learn(await self._worker.run(jobs.analyse, rules))
+                except Exception as error:
+                    is_bug = not isinstance(error, WorkerError)
+                    log.warning("The odds could not be worked out. Hints wait for another try.", exc_info=is_bug)
+                    self._paused_until = self._clock.monotonic() + _PAUSE_AFTER_FAILURE_SECONDS
+                finally:
+                    self._queue.pop(rules).set()
+        finally:
+            self._working = False

@@ -1,0 +1,1 @@
+"""Teaching the game: hints, the strategy chart and the measure of skill."""

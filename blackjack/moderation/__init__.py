@@ -1,0 +1,1 @@
+"""What moderators do. Each action is stored with its effect, in one transaction, and most can be undone."""

@@ -1,1 +1,0 @@
-"""Tables, the economy and moderation: time and order, with no Discord in sight."""

@@ -1,0 +1,86 @@
+"""A copy of all that a server stores about one user, and of nothing that is someone else's.
+
+Who moderated them, and the reason written for the log, are the moderators' own.
+"""
+
+from collections.abc import AsyncIterator, Iterable
+from typing import Any
+
+import msgspec
+from msgspec.structs import asdict
+
+from blackjack.core.refusals import Refusal, Why
+from blackjack.engine.cards import NAMES, Card
+from blackjack.reports import history
+from blackjack.tables.registry import Room
+from blackjack.tables.stored import TableKind
+from storage.rows import Action
+
+_ENTRIES_PER_READ = 500
+_ENTRIES_PER_FILE = 10_000
+_MOST_ACTIONS = 10_000
+_UNDERGONE = ("number", "at", "kind", "before", "after", "undoes", "undone_by")
+_TAKEN = ("number", "at", "kind", "moderator_name", "reason", "subject", "old", "new", "undoes", "undone_by")
+
+
+async def export_own_data(room: Room, user_id: int) -> AsyncIterator[bytes]:
+    """JSON files that each fit in a message."""
+    about = await _about(room, user_id)
+    if not any(about.values()):
+        raise Refusal(Why.NO_ACCOUNT)
+    count = about["account"]["entries"] if about["account"] else 0
+    about = {"amounts": "hundredths of a credit", "times": "Unix seconds"} | about
+    for start in range(1, max(count, 1) + 1, _ENTRIES_PER_FILE):
+        entries = []
+        for first in range(start, min(start + _ENTRIES_PER_FILE, count + 1), _ENTRIES_PER_READ):
+            for line in await history.lines(room, user_id, range(first, first + _ENTRIES_PER_READ)):
+                entries.append(_plain(line.entry) | _round(line))
+        yield msgspec.json.format(msgspec.json.encode(about | {"entries": entries}), indent=1)
+        about = {}
+
+
+async def _about(room: Room, user_id: int) -> dict[str, Any]:
+    records, server_id = room.house.records, room.server_id
+    account = await records.account(server_id, user_id)
+    tombstone = await records.tombstone(server_id, user_id)
+    actions = await records.actions(server_id, 0, _MOST_ACTIONS, naming=user_id)
+    channels = {table.channel_id for table in room.tables_knowing(user_id)}
+    if solo := await records.table(server_id, TableKind.SOLO.key(user_id)):
+        channels.add(solo.channel_id)
+    undergone = [action for action in actions if action.moderator_id != user_id or action.target_id == user_id]
+    return {
+        "account": account and _plain(account) | {"user_id": str(user_id), "server_id": str(server_id)},
+        "kept_after_deletion": tombstone and _plain(tombstone) | {"digest": str(tombstone.digest)},
+        "table_channels": [str(channel_id) for channel_id in sorted(channels)],
+        "leaderboards": [_plain(row) for row in await records.board_rows_of(server_id, user_id)],
+        "moderation": [_some(action, _UNDERGONE) for action in undergone],
+        "actions_as_moderator": [_some(action, _TAKEN) for action in actions if action.moderator_id == user_id],
+        "imported": [_plain(row) for row in await records.imported_for(server_id, user_id)],
+    }
+
+
+def _plain(row: msgspec.Struct) -> dict[str, Any]:
+    return {key: value for key, value in asdict(row).items() if not key.endswith("_id") and key != "reversal"}
+
+
+def _some(action: Action, names: Iterable[str]) -> dict[str, Any]:
+    return {name: getattr(action, name) for name in names}
+
+
+def _round(line: history.Line) -> dict[str, Any]:
+    if line.record is None or line.dealer is None:
+        return {}
+    deal = line.record.deal
+    moves = [played for played in line.record.moves if played.seat == line.seat]
+    return {
+        "dealt_at": line.record.at,
+        "bet": deal.bets[line.seat],
+        "bet_interaction": deal.public.split(",")[line.seat],
+        "hands": [_names(hand.cards) for hand in line.hands],
+        "dealer": _names(line.dealer),
+        "moves": [{"move": m.move, "after_seconds": m.after_seconds, "timed_out": m.timed_out} for m in moves],
+    }
+
+
+def _names(cards: Iterable[Card]) -> str:
+    return " ".join(NAMES[card] for card in cards)

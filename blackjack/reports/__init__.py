@@ -1,0 +1,1 @@
+"""Looking back: history, finished rounds and leaderboards."""

@@ -1,0 +1,1 @@
+"""Who sits at a table, when it deals, and what leaving means."""

@@ -1,0 +1,1 @@
+"""Words and numbers, on their way in from people and out to them."""

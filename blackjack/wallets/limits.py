@@ -1,0 +1,87 @@
+"""Who may move credits, and how many: the checks that tables, gifts and tournaments share."""
+
+from blackjack.core.refusals import Refusal, Why
+from blackjack.core.settings import Economy
+from blackjack.engine.rules import CREDIT
+from storage.book import MAX_BALANCE, Book
+from storage.rows import Account
+
+MAX_GRANT = 10**12 * CREDIT
+"""The most that a moderator can put in one wallet."""
+_FULL_WALLET = MAX_BALANCE - 10**11 * CREDIT
+"""Leaves room for the largest win, prize or gift, so that no settlement ever meets the ceiling."""
+
+
+def active_account(book: Book, user_id: int, name: str) -> Account:
+    """The account of someone who wants to start something: a bet, a claim or a gift."""
+    account = book.account(user_id, name)
+    if account.banned:
+        raise Refusal(Why.BANNED)
+    if account.break_until > book.now:
+        raise Refusal(Why.ON_BREAK, until=account.break_until)
+    if book.server.job:
+        raise Refusal(Why.SERVER_BUSY)
+    if account.season != book.server.season:
+        raise Refusal(Why.SEASON_ENDING)
+    if account.worth > _FULL_WALLET:
+        raise Refusal(Why.WALLET_FULL)
+    return account
+
+
+def require(account: Account, amount: int) -> None:
+    if amount > account.balance:
+        raise Refusal(Why.SHORT, need=amount, balance=account.balance, short=amount - account.balance)
+
+
+def daily_is_due(book: Book, account: Account) -> bool:
+    """A claim dated after today was made by a clock that ran ahead, and does not count."""
+    return not book.today.starts_at <= account.daily_at < book.today.ends_at
+
+
+def next_rescue(book: Book, account: Account, economy: Economy) -> int:
+    if account.rescue_at >= book.today.ends_at:
+        return 0
+    return account.rescue_at + 60 * economy.rescue_minutes
+
+
+def broke(book: Book, account: Account, economy: Economy, lowest_bet: int) -> Refusal:
+    """Says which of the daily and the rescue credits can be had now, and else when."""
+    waits = {}
+    if economy.daily_credits:
+        waits["daily"] = 0 if daily_is_due(book, account) else book.today.ends_at
+    if economy.rescue_credits and account.table_key is None:
+        waits["rescue"] = at if (at := next_rescue(book, account, economy)) > book.now else 0
+    return Refusal(Why.BROKE, balance=account.balance, lowest=lowest_bet, waits=waits)
+
+
+def _start_gift_day(book: Book, account: Account) -> None:
+    if account.gift_day != book.today.number:
+        account.gift_day, account.given, account.received = book.today.number, 0, 0
+
+
+def room_to_give(book: Book, account: Account, economy: Economy) -> int:
+    _start_gift_day(book, account)
+    return max(economy.daily_give_limit * CREDIT - account.given, 0)
+
+
+def room_to_receive(book: Book, account: Account, economy: Economy) -> int:
+    _start_gift_day(book, account)
+    return max(economy.daily_give_limit * CREDIT - account.received - account.reserved, 0)
+
+
+def giveable(account: Account) -> int:
+    return max(account.balance - account.rescued, 0)
+
+
+def count_as_given(book: Book, account: Account, economy: Economy, amount: int) -> None:
+    require(account, amount)
+    if amount > giveable(account):
+        raise Refusal(Why.RESCUE_NOT_GIVEN, giveable=giveable(account))
+    if amount > (room := room_to_give(book, account, economy)):
+        raise Refusal(Why.GIVE_CAP, room=room, until=book.today.ends_at)
+    account.given += amount
+
+
+def count_as_received(book: Book, account: Account, amount: int) -> None:
+    _start_gift_day(book, account)
+    account.received += amount

@@ -1,0 +1,1 @@
+"""Care of the database as a whole: audits, backups, restores and copies."""
