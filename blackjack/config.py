@@ -12,7 +12,8 @@ from typing import Annotated, Any
 from dotenv import dotenv_values
 from msgspec import Meta, Struct
 
-from blackjack.core.settings import SettingError, Settings, amend
+from blackjack.core.refusals import BadSetting, NoSetting
+from blackjack.core.settings import Settings, amend
 from blackjack.text.decoding import decode
 from blackjack.text.words import allowed
 from storage.backends.base import Backend, Shards
@@ -118,9 +119,9 @@ def load_config(path: Path | None) -> Config:
 def amended(sections: dict[str, Any], name: str, values: dict[str, Any], source: str, from_text: bool = False) -> Any:
     try:
         return amend(sections[name], values, from_text)
-    except SettingError as error:
-        if error.allowed is None:
-            raise SetupError(source + _unknown(error.key, name, sections)) from None
+    except NoSetting as error:
+        raise SetupError(source + _unknown(error.key, name, sections)) from None
+    except BadSetting as error:
         takes_text = isinstance(getattr(sections[name], error.key), str)
         is_quoted = isinstance(values.get(error.key), str) and not from_text
         unquoted = ", without quotes" if is_quoted and not takes_text else ""

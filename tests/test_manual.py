@@ -8,7 +8,6 @@ from discord import app_commands
 
 from blackjack import cli
 from blackjack.config import Config, load_config
-from blackjack.core.refusals import Why
 from blackjack.core.settings import SECTIONS
 from blackjack.engine.hands import Move
 from blackjack.engine.payout import Outcome
@@ -18,6 +17,7 @@ from blackjack.ui.commands import FEATURES
 from blackjack.ui.routing import Router
 from blackjack.wallets.reasons import Reason
 from tests.support.process import ROOT
+from tests.support.refusals import REFUSALS
 
 SOURCE = "".join(path.read_text("utf-8") for path in (ROOT / "blackjack").rglob("*.py"))
 
@@ -51,7 +51,13 @@ def test_the_example_config_shows_every_key_at_its_default():
 
 @pytest.mark.parametrize(
     ("section", "names"),
-    [("refused", Why), ("reason", Reason), ("move", Move), ("outcome", Outcome), ("setting", SECTIONS)],
+    [
+        ("refused", [kind.code for kind in REFUSALS]),
+        ("reason", Reason),
+        ("move", Move),
+        ("outcome", Outcome),
+        ("setting", SECTIONS),
+    ],
 )
 def test_every_name_has_its_words(section, names):
     assert {key.partition(".")[2] for key in catalogue() if key.startswith(f"{section}.")} == set(names)
@@ -63,7 +69,7 @@ def test_words_that_are_asked_for_exist_and_the_rest_are_used():
     assert asked | {f"action.{kind}" for kind in ActionKind} <= catalogue().keys()
     built = tuple(re.findall(r'f"((?:\w+\.)+)\{', SOURCE))
     assert [key for key in catalogue() if key not in asked and not key.startswith(built)] == []
-    assert [why for why in Why if f"Why.{why.name}" not in SOURCE] == []
+    assert [kind for kind in REFUSALS if len(re.findall(rf"\b{kind.__name__}\b", SOURCE)) < 2] == []
 
 
 def test_links_between_pages_lead_somewhere():

@@ -6,7 +6,7 @@ import logging
 from msgspec.structs import replace
 
 from blackjack.core.clock import Clock
-from blackjack.core.refusals import Refusal, Why
+from blackjack.core.refusals import CoachNotReady
 from blackjack.engine.rules import Rules
 from blackjack.odds.values import Odds
 from blackjack.worker import jobs
@@ -46,7 +46,7 @@ class Coach:
         if not self.ready(rules) and rules in self._queue:
             await self._queue[rules].wait()
         if rules not in self._odds:
-            raise Refusal(Why.COACH_NOT_READY)
+            raise CoachNotReady
         return self._odds[rules]
 
     def learn(self, odds: Odds) -> None:

@@ -1,134 +1,57 @@
-"""Expected refusals. Each costs nothing, carries data, and is put into words in one place, by the ui."""
+"""Expected refusals. Each costs nothing, and is put into words in one place, by `ui/screens/refusals.py`.
 
-from enum import StrEnum, auto
-from typing import Any
+A refusal is a class, and its fields are the blanks in its words: `TableFull.seats` fills `{seats}` in
+`refused.table_full`. So mypy checks the values wherever one is raised. Each package has a module of its own ones.
+"""
 
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import ClassVar, dataclass_transform
 
-class Why(StrEnum):
-    # Amounts
-    BAD_BET = auto()
-    BET_OUT_OF_RANGE = auto()
-    BET_NOT_SHOWN = auto()
-    BET_OUTSIDE_LIMITS = auto()
-    BET_OVER_FUNDS = auto()
-    BAD_AMOUNT = auto()
-    AMBIGUOUS_NUMBER = auto()
-    SHORT = auto()
-    SHORT_OF_CHIPS = auto()
-    BROKE = auto()
-    BALANCE_LIMIT = auto()
-    WALLET_FULL = auto()
-    # Tables
-    STALE = auto()
-    TOO_SOON = auto()
-    NO_HAND = auto()
-    SPECTATOR = auto()
-    NOT_YOUR_TABLE = auto()
-    NOT_YOUR_TURN = auto()
-    HAND_FINISHED = auto()
-    CARD_COMING = auto()
-    INSURANCE_FIRST = auto()
-    NO_INSURANCE = auto()
-    CANNOT_HIT = auto()
-    CANNOT_DOUBLE = auto()
-    CANNOT_SPLIT = auto()
-    CANNOT_SURRENDER = auto()
-    PLAYING_ELSEWHERE = auto()
-    ALREADY_IN = auto()
-    TABLE_FULL = auto()
-    NOT_SEATED = auto()
-    NO_TABLE = auto()
-    BET_AT_LIMIT = auto()
-    OVERLOADED = auto()
-    RESTARTING = auto()
-    STORAGE_DOWN = auto()
-    EXPORT_RUNNING = auto()
-    WORKER_BUSY = auto()
-    AUTOMOD = auto()
-    BROKEN = auto()
-    # Tournaments
-    TOURNAMENT_RUNNING = auto()
-    TOURNAMENT_OVER = auto()
-    TOURNAMENT_JUST_ENDED = auto()
-    TOURNAMENT_NOT_STARTED = auto()
-    TOURNAMENT_TERMS = auto()
-    NOT_ENTERED = auto()
-    TOO_FEW_ENTRANTS = auto()
-    OUT_OF_CHIPS = auto()
-    BETS_CLOSED = auto()
-    BAD_BUY_IN = auto()
-    BUY_IN_OVER_CAP = auto()
-    LAST_SEASONS_TOURNAMENT = auto()
-    FREE_TOURNAMENTS_ONLY = auto()
-    PRIZE_OVER_CAP = auto()
-    # Accounts
-    BANNED = auto()
-    ON_BREAK = auto()
-    SEASON_ENDING = auto()
-    SERVER_BUSY = auto()
-    CARDS_OUT = auto()
-    DAILY_OFF = auto()
-    DAILY_CLAIMED = auto()
-    RESCUE_OFF = auto()
-    RESCUE_NOT_NEEDED = auto()
-    RESCUE_WAIT = auto()
-    GIFTS_OFF = auto()
-    GIFT_TO_SELF = auto()
-    GIVE_CAP = auto()
-    RECEIVE_CAP = auto()
-    CANNOT_RECEIVE = auto()
-    RESCUE_NOT_GIVEN = auto()
-    NO_ACCOUNT = auto()
-    ACCOUNT_DELETED = auto()
-    # Coach and proofs
-    HINTS_OFF = auto()
-    NO_HINTS_IN_TOURNAMENTS = auto()
-    COACH_NOT_READY = auto()
-    NO_ROUND = auto()
-    NO_ROUND_YET = auto()
-    # Moderation
-    NOT_MODERATOR = auto()
-    NEEDS_MANAGE_SERVER = auto()
-    TAKES_TOO_MUCH = auto()
-    ALREADY_BANNED = auto()
-    NOT_BANNED = auto()
-    NOTHING_TO_UNDO = auto()
-    NO_ACTION = auto()
-    ALREADY_UNDONE = auto()
-    NOT_UNDOABLE = auto()
-    EARLIER_SEASON = auto()
-    OVERTAKEN = auto()
-    UNDO_AFTER_SHORTFALL = auto()
-    UNDO_OF_DELETED = auto()
-    NO_SEASON = auto()
-    PREVIEW_EXPIRED = auto()
-    NOT_YOUR_PREVIEW = auto()
-    BAD_SETTING = auto()
-    NO_SETTING = auto()
-    EVERYONE_AS_MODERATORS = auto()
-    # Imports
-    FILE_TOO_LARGE = auto()
-    FILE_UNREADABLE = auto()
-    FILE_NO_HEADER = auto()
-    FILE_TWO_COLUMNS = auto()
-    FILE_NOT_DELIVERED = auto()
-    FILE_EMPTY = auto()
-    FILE_BAD_ID = auto()
-    FILE_ROUNDED_ID = auto()
-    FILE_REPEATED_ID = auto()
-    FILE_BAD_BALANCE = auto()
-    FILE_AMBIGUOUS_BALANCE = auto()
-    FILE_OPEN_QUOTE = auto()
-    FILE_EXTRA_CELLS = auto()
-    # Places
-    SERVER_ONLY = auto()
-    WRONG_CHANNEL = auto()
-    IS_BOT = auto()
-    OLD_BUTTON = auto()
+from msgspec import inspect
 
 
+@dataclass_transform(kw_only_default=True, eq_default=False)
 class Refusal(Exception):
-    def __init__(self, why: Why, **data: Any) -> None:
-        super().__init__(why)
-        self.why = why
-        self.data = data
+    code: ClassVar[str]
+    """The class's name in snake case, which is the key of its words."""
+
+    def __init_subclass__(cls) -> None:
+        dataclass(cls, kw_only=True, eq=False)
+        cls.code = re.sub(r"(?<=.)(?=[A-Z])", "_", cls.__name__).lower()
+
+    def __reduce__(self) -> tuple[Callable[[], "Refusal"], tuple[()]]:
+        """Lets the worker process send one back."""
+        return partial(type(self), **vars(self)), ()
+
+
+class Overloaded(Refusal): ...
+
+
+class Restarting(Refusal): ...
+
+
+class StorageDown(Refusal): ...
+
+
+class WorkerBusy(Refusal): ...
+
+
+class ServerBusy(Refusal): ...
+
+
+class CoachNotReady(Refusal): ...
+
+
+class ExportRunning(Refusal): ...
+
+
+class BadSetting(Refusal):
+    key: str
+    allowed: inspect.Type
+
+
+class NoSetting(Refusal):
+    key: str

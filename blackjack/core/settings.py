@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Meta, Struct, inspect
 from msgspec.structs import fields, replace
 
+from blackjack.core.refusals import BadSetting, NoSetting
 from blackjack.engine.rules import CREDIT, MAX_SEATS, Rules
 
 S = TypeVar("S", bound=Struct)
@@ -74,15 +75,6 @@ SECTIONS = {field.name: section.name for section in fields(Settings) for field i
 _TYPES = {field.name: field.type for section in fields(Settings) for field in fields(section.type)}
 
 
-class SettingError(Exception):
-    """With no `allowed`, there is no such setting."""
-
-    def __init__(self, key: str, allowed: inspect.Type | None) -> None:
-        super().__init__(key)
-        self.key = key
-        self.allowed = allowed
-
-
 def allowed_values(section: Struct, key: str) -> inspect.Type:
     return next(inspect.type_info(field.type) for field in fields(section) if field.name == key)
 
@@ -92,11 +84,11 @@ def amend(section: S, changes: Mapping[str, Any], from_text: bool = False) -> S:
     values = {}
     for key, value in changes.items():
         if key not in types:
-            raise SettingError(key, None)
+            raise NoSetting(key=key)
         try:
             values[key] = msgspec.convert(value, types[key], strict=not from_text)
         except msgspec.ValidationError:
-            raise SettingError(key, allowed_values(section, key)) from None
+            raise BadSetting(key=key, allowed=allowed_values(section, key)) from None
     amended = replace(section, **values)
     return _fit_bets(amended, changes) if isinstance(amended, TableSettings) else amended  # type: ignore[return-value]
 
@@ -105,10 +97,10 @@ def _fit_bets(table: TableSettings, changes: Mapping[str, Any]) -> TableSettings
     lowest, highest = table.min_bet, table.max_bet
     if lowest > highest:
         if "max_bet" in changes:
-            raise SettingError("max_bet", inspect.IntType(ge=lowest, le=10**9))
-        raise SettingError("min_bet", inspect.IntType(ge=1, le=highest))
+            raise BadSetting(key="max_bet", allowed=inspect.IntType(ge=lowest, le=10**9))
+        raise BadSetting(key="min_bet", allowed=inspect.IntType(ge=1, le=highest))
     if "default_bet" in changes and not lowest <= table.default_bet <= highest:
-        raise SettingError("default_bet", inspect.IntType(ge=lowest, le=highest))
+        raise BadSetting(key="default_bet", allowed=inspect.IntType(ge=lowest, le=highest))
     return replace(table, default_bet=min(max(table.default_bet, lowest), highest))
 
 
@@ -118,7 +110,7 @@ def value_of(settings: Settings, key: str) -> Any:
 
 def with_setting(settings: Settings, key: str, value: Any, from_text: bool = False) -> Settings:
     if key not in SECTIONS:
-        raise SettingError(key, None)
+        raise NoSetting(key=key)
     section = SECTIONS[key]
     return replace(settings, **{section: amend(getattr(settings, section), {key: value}, from_text)})
 

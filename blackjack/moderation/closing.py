@@ -1,8 +1,8 @@
 """`/mod close-table`: ends the play in one channel."""
 
 from blackjack.core.member import Caller
-from blackjack.core.refusals import Refusal, Why
 from blackjack.moderation.log import ActionKind, log_action
+from blackjack.moderation.refusals import NoTable
 from blackjack.tables.change import Dealer
 from blackjack.tables.registry import Room
 from storage.book import Book
@@ -20,5 +20,5 @@ async def close_tables(room: Room, moderator: Caller, channel_id: int, reason: s
     async with room.moderating:
         tables = [table for table in room.tables.values() if table.channel_id == channel_id and table.must_resume]
         if not tables:
-            raise Refusal(Why.NO_TABLE)
+            raise NoTable
         return await room.change(tables, (), act)

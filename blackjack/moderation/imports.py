@@ -6,7 +6,7 @@ from functools import partial
 from msgspec.structs import astuple
 
 from blackjack.core.member import Caller
-from blackjack.core.refusals import Refusal, Why
+from blackjack.core.refusals import ServerBusy
 from blackjack.moderation import bulk, sheets
 from blackjack.moderation.bulk import change_all_tables
 from blackjack.moderation.log import ActionKind, log_action
@@ -47,7 +47,7 @@ async def import_balances(room: Room, moderator: Caller, reason: str, balances: 
     async with room.moderating:
         server = await room.house.records.server(room.server_id)
         if server.job:
-            raise Refusal(Why.SERVER_BUSY)
+            raise ServerBusy
         await room.run((), lambda book: book.drop_abandoned_imports(ActionKind.IMPORT))
         for start in range(0, len(balances), _STEP_ROWS):
             rows = balances[start : start + _STEP_ROWS]

@@ -4,7 +4,7 @@ from enum import StrEnum, auto
 from typing import Any
 
 from blackjack.core.member import Caller
-from blackjack.core.refusals import Refusal, Why
+from blackjack.core.refusals import ServerBusy
 from storage.book import ACTION_KEY, Book
 from storage.rows import Action
 
@@ -31,7 +31,7 @@ def log_action(
 ) -> Action:
     server = book.server
     if server.job:
-        raise Refusal(Why.SERVER_BUSY)
+        raise ServerBusy
     server.actions += 1
     if member and not book.is_erased(member.user_id):
         details |= {"target_id": member.user_id, "target_name": member.name}

@@ -1,14 +1,15 @@
 """What moderators do. Each action is stored with its effect, in one transaction, and most can be undone."""
 
 from blackjack.core.member import Caller
-from blackjack.core.refusals import Refusal, Why
 from blackjack.moderation.log import ActionKind, action_key, log_action
+from blackjack.moderation.refusals import AccountDeleted, AlreadyBanned, BalanceLimit, NotBanned, TakesTooMuch
 from blackjack.privacy.controls import change_user
 from blackjack.tables.change import Dealer
 from blackjack.tables.registry import Room
 from blackjack.text.numbers import read_amount
 from blackjack.wallets.limits import MAX_GRANT
 from blackjack.wallets.reasons import Reason
+from blackjack.wallets.refusals import BadAmount, SeasonEnding
 from storage.book import Book
 from storage.rows import Action
 
@@ -36,13 +37,13 @@ async def adjust(room: Room, moderator: Caller, member: Caller, text: str, reaso
         account = book.account(member.user_id, member.name)
         before, amount = account.balance, read_amount(text, account.balance)
         if not amount:
-            raise Refusal(Why.BAD_AMOUNT)
+            raise BadAmount
         if account.season != book.server.season:
-            raise Refusal(Why.SEASON_ENDING)
+            raise SeasonEnding
         if before + amount < 0:
-            raise Refusal(Why.TAKES_TOO_MUCH, name=member.name, balance=before)
+            raise TakesTooMuch(name=member.name, balance=before)
         if amount > 0 and before + amount > MAX_GRANT:
-            raise Refusal(Why.BALANCE_LIMIT, highest=MAX_GRANT)
+            raise BalanceLimit(highest=MAX_GRANT)
         action = log_action(book, ActionKind.ADJUST, moderator, reason, member, before=before, after=before + amount)
         book.post_undoable(account, Reason.ADJUST, action_key(action.number), amount)
         return action
@@ -53,7 +54,7 @@ async def adjust(room: Room, moderator: Caller, member: Caller, text: str, reaso
 
 def _refuse_if_erased(book: Book, member: Caller) -> None:
     if book.is_erased(member.user_id):
-        raise Refusal(Why.ACCOUNT_DELETED, name=member.name)
+        raise AccountDeleted(name=member.name)
 
 
 def apply_ban(book: Book, dealers: list[Dealer], member: Caller, banned: bool) -> bool:
@@ -66,7 +67,7 @@ def apply_ban(book: Book, dealers: list[Dealer], member: Caller, banned: bool) -
 async def set_banned(room: Room, moderator: Caller, member: Caller, banned: bool, reason: str) -> Action:
     def act(book: Book, dealers: list[Dealer]) -> Action:
         if not apply_ban(book, dealers, member, banned):
-            raise Refusal(Why.ALREADY_BANNED if banned else Why.NOT_BANNED, name=member.name)
+            raise AlreadyBanned(name=member.name) if banned else NotBanned(name=member.name)
         kind = ActionKind.BAN if banned else ActionKind.UNBAN
         return log_action(book, kind, moderator, reason, member, target_digest=book.digest(member.user_id))
 

@@ -3,9 +3,9 @@
 from msgspec import Struct
 
 from blackjack.core.member import Caller
-from blackjack.core.refusals import Refusal, Why
 from blackjack.moderation.bulk import change_all_tables
 from blackjack.moderation.log import ActionKind, log_action
+from blackjack.moderation.refusals import PreviewExpired
 from blackjack.tables.change import Dealer
 from blackjack.tables.registry import Room
 from blackjack.wallets import seasons
@@ -38,7 +38,7 @@ async def reset_all(room: Room, moderator: Caller, reason: str, previewed: Total
     async with room.moderating:
         standing, new_id = await seasons.standing(room), await seasons.next_id(room)
         if (len(standing), room.terms.starting_balance) != (previewed.season_number, previewed.starting_balance):
-            raise Refusal(Why.PREVIEW_EXPIRED)
+            raise PreviewExpired
         actual = previewed
 
         async def count_again() -> None:

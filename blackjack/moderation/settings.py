@@ -6,7 +6,8 @@ from functools import partial
 from typing import Any
 
 from blackjack.core.member import Caller
-from blackjack.core.settings import SECTIONS, SettingError, overridden, value_of, with_setting
+from blackjack.core.refusals import NoSetting
+from blackjack.core.settings import SECTIONS, overridden, value_of, with_setting
 from blackjack.moderation.log import ActionKind, log_action
 from blackjack.tables.registry import Room
 from blackjack.wallets import seasons
@@ -15,7 +16,7 @@ from storage.rows import Action
 
 
 async def change_setting(room: Room, moderator: Caller, key: str, value: Any, reason: str = "") -> Action:
-    """None goes back to the host's default. Raises SettingError for a value that the config would refuse."""
+    """None goes back to the host's default. Raises BadSetting for a value that the config would refuse."""
     async with room.moderating:
         restores = json.dumps(room.overrides[key]) if key in room.overrides else None
         log = partial(log_action, kind=ActionKind.SETTING, moderator=moderator, reason=reason, restores=restores)
@@ -29,7 +30,7 @@ async def change_setting(room: Room, moderator: Caller, key: str, value: Any, re
 
 def _with_override(room: Room, key: str, value: Any) -> dict[str, Any]:
     if key not in SECTIONS:
-        raise SettingError(key, None)
+        raise NoSetting(key=key)
     default = value_of(room.house.defaults, key)
     overrides = {name: own for name, own in room.overrides.items() if name != key}
     if value is not None:

@@ -11,7 +11,8 @@ from itertools import count, islice
 
 from msgspec import Struct
 
-from blackjack.core.refusals import Refusal, Why
+from blackjack.core.refusals import Refusal
+from blackjack.moderation.refusals import FileExtraCells, FileNoHeader, FileOpenQuote, FileTwoColumns, FileUnreadable
 from blackjack.text.names import clean_name, clean_text
 
 _SEPARATORS = ",;\t|"
@@ -81,7 +82,7 @@ def find_table(text: str) -> tuple[Header, Iterator[Row]]:
         except Refusal as fault:
             # It may only be that this is the wrong separator.
             faults.append(fault)
-    raise faults[0] if faults else Refusal(Why.FILE_NO_HEADER)
+    raise faults[0] if faults else FileNoHeader()
 
 
 def _records(text: str, separator: str) -> _Records:
@@ -93,13 +94,13 @@ def _records(text: str, separator: str) -> _Records:
         except csv.Error:
             # A cell has passed the reader's limit of 128 KiB.
             if reader.line_num > lines_before + 1:
-                raise Refusal(Why.FILE_OPEN_QUOTE, row=number) from None
-            raise Refusal(Why.FILE_UNREADABLE) from None
+                raise FileOpenQuote(row=number) from None
+            raise FileUnreadable from None
         if cells == [_END]:
             return
         spans_lines = reader.line_num > lines_before + 1
         if spans_lines and any(_swallows_rows(cell, separator) for cell in cells):
-            raise Refusal(Why.FILE_OPEN_QUOTE, row=number)
+            raise FileOpenQuote(row=number)
         yield number, cells
 
 
@@ -120,7 +121,7 @@ def _as_header(cells: list[str]) -> Header | None:
     header = Header(cells[:_MAX_COLUMNS], ids[0], balances[0], names[0] if names else None)
     for found in (ids, balances):
         if len(found) > 1:
-            raise Refusal(Why.FILE_TWO_COLUMNS, one=header.title(found[0]), other=header.title(found[1]))
+            raise FileTwoColumns(one=header.title(found[0]), other=header.title(found[1]))
     return header
 
 
@@ -138,11 +139,11 @@ def _rows(header: Header, records: _Records, separator: str) -> Iterator[Row]:
         if not cells or not clean_text("".join(cells)) or _repeats(header, cells):
             continue
         if len(cells) < width and any(_swallows_cells(cell, separator) for cell in cells):
-            raise Refusal(Why.FILE_OPEN_QUOTE, row=number)
+            raise FileOpenQuote(row=number)
         # An unquoted 1,234 pushes the rest of its row along. If the last cell is empty, only the length shows it.
         is_pushed_along = separator == "," and len(cells) > longest and _is_cut_at_thousands(cells, header.balance)
         if is_pushed_along or "".join(cells[width:]).strip():
-            raise Refusal(Why.FILE_EXTRA_CELLS, row=number)
+            raise FileExtraCells(row=number)
         longest = max(longest, len(cells))
         yield Row(number, _cell(cells, header.id), _cell(cells, header.balance), _cell(cells, header.name))
 

@@ -12,8 +12,18 @@ from itertools import islice
 
 from msgspec import Struct
 
-from blackjack.core.refusals import Refusal, Why
+from blackjack.core.refusals import Refusal
 from blackjack.engine.rules import CREDIT
+from blackjack.moderation.refusals import (
+    FileAmbiguousBalance,
+    FileBadBalance,
+    FileBadId,
+    FileEmpty,
+    FileRepeatedId,
+    FileRoundedId,
+    FileTooLarge,
+    FileUnreadable,
+)
 from blackjack.moderation.sheet_layout import Row, find_table
 from blackjack.text.decoding import decode
 from blackjack.text.names import clean_name
@@ -83,13 +93,13 @@ def read(data: bytes) -> Sheet:
         raise too_large()
     text = decode(data)
     if text is None:
-        raise Refusal(Why.FILE_UNREADABLE)
+        raise FileUnreadable
     header, below = find_table(text)
     rows = list(islice(below, MAX_IMPORT_ROWS + 1))
     if len(rows) > MAX_IMPORT_ROWS:
         raise too_large()
     if not rows:
-        raise Refusal(Why.FILE_EMPTY)
+        raise FileEmpty
     left = header.left_titles()
     return Sheet(
         _read_rows(rows),
@@ -101,7 +111,7 @@ def read(data: bytes) -> Sheet:
 
 
 def too_large() -> Refusal:
-    return Refusal(Why.FILE_TOO_LARGE, rows=MAX_IMPORT_ROWS, megabytes=MAX_IMPORT_BYTES // 10**6)
+    return FileTooLarge(rows=MAX_IMPORT_ROWS, megabytes=MAX_IMPORT_BYTES // 10**6)
 
 
 def _read_rows(rows: Sequence[Row]) -> list[Balance]:
@@ -113,10 +123,10 @@ def _read_rows(rows: Sequence[Row]) -> list[Balance]:
     balances = []
     for row, number in zip(rows, numbers, strict=True):
         if row is rounded or _REFORMATTED.fullmatch(row.id):
-            raise Refusal(Why.FILE_ROUNDED_ID, row=row.number, value=clean_name(row.id))
+            raise FileRoundedId(row=row.number, value=clean_name(row.id))
         user_id = _read_id(row)
         if seen.setdefault(user_id, row.number) != row.number:
-            raise Refusal(Why.FILE_REPEATED_ID, row=row.number, first=seen[user_id])
+            raise FileRepeatedId(row=row.number, first=seen[user_id])
         name = clean_name(_HAS_GUARD.sub(r"\1", row.name))
         balances.append(Balance(user_id, _read_balance(row, number, point), name))
     return balances
@@ -145,15 +155,15 @@ def _first_rounded(rows: Sequence[Row]) -> Row | None:
 def _read_id(row: Row) -> int:
     match = _ID.fullmatch(row.id)
     if not match or not 0 < int(match["digits"]) < 2**63:
-        raise Refusal(Why.FILE_BAD_ID, row=row.number, value=clean_name(row.id))
+        raise FileBadId(row=row.number, value=clean_name(row.id))
     return int(match["digits"])
 
 
 def _read_balance(row: Row, spelt: str, point: str | None) -> int:
     """`point` is the decimal mark that the column's other cells prove, if they agree on one."""
     if ambiguous_mark(spelt) == "." and point is None:
-        raise Refusal(Why.FILE_AMBIGUOUS_BALANCE, row=row.number, value=spelt)
+        raise FileAmbiguousBalance(row=row.number, value=spelt)
     amount = read_hundredths(spelt, point or ".")
     if amount is None or amount > MAX_BALANCE:
-        raise Refusal(Why.FILE_BAD_BALANCE, row=row.number, value=clean_name(row.balance), highest=MAX_BALANCE)
+        raise FileBadBalance(row=row.number, value=clean_name(row.balance), highest=MAX_BALANCE)
     return amount

@@ -6,10 +6,19 @@ from typing import Any
 from msgspec.structs import replace
 
 from blackjack.core.member import Caller
-from blackjack.core.refusals import Refusal, Why
 from blackjack.core.settings import value_of, with_setting
 from blackjack.moderation import bulk, members
 from blackjack.moderation.log import ActionKind, action_key, log_action
+from blackjack.moderation.refusals import (
+    AlreadyUndone,
+    EarlierSeason,
+    NoAction,
+    NothingToUndo,
+    NotUndoable,
+    Overtaken,
+    UndoAfterShortfall,
+    UndoOfDeleted,
+)
 from blackjack.moderation.settings import save_overrides
 from blackjack.privacy.controls import change_user
 from blackjack.tables.change import Dealer
@@ -35,20 +44,20 @@ async def find(room: Room, number: int | None) -> Action:
     else:
         action = await records.action(room.server_id, number)
     if action is None:
-        raise Refusal(Why.NOTHING_TO_UNDO) if number is None else Refusal(Why.NO_ACTION, number=number)
+        raise NothingToUndo if number is None else NoAction(number=number)
     if action.undone_by:
-        raise Refusal(Why.ALREADY_UNDONE, number=action.number, by=action.undone_by)
+        raise AlreadyUndone(number=action.number, by=action.undone_by)
     if action.kind not in _UNDOABLE:
-        raise Refusal(Why.NOT_UNDOABLE, number=action.number)
+        raise NotUndoable(number=action.number)
     if action.kind in ON_BALANCES and action.season < (await records.server(room.server_id)).season:
-        raise Refusal(Why.EARLIER_SEASON, number=action.number)
+        raise EarlierSeason(number=action.number)
     if action.kind in (*_ON_ONE_BALANCE, *_BANS) and not action.target_id and action.target_digest is None:
-        raise Refusal(Why.UNDO_OF_DELETED, number=action.number)
+        raise UndoOfDeleted(number=action.number)
     if later := await _overtaken_by(room, action):
-        raise Refusal(Why.OVERTAKEN, number=action.number, later=later.number)
+        raise Overtaken(number=action.number, later=later.number)
     took_credits = action.kind in _ON_ONE_BALANCE and (action.after or 0) < (action.before or 0)
     if took_credits and (short := await records.later_shortfall(action)):
-        raise Refusal(Why.UNDO_AFTER_SHORTFALL, number=action.number, later=short.number)
+        raise UndoAfterShortfall(number=action.number, later=short.number)
     if action.kind == ActionKind.SETTING and action.subject in _OTHER_LIMIT:
         _refuse_crossed_limits(room, action)
     return action

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from blackjack.core.member import Caller
-from blackjack.core.refusals import Refusal, Why
+from blackjack.core.refusals import ServerBusy
+from blackjack.privacy.refusals import CardsOut
 from blackjack.tables.change import Dealer
 from blackjack.tables.registry import Room
 from blackjack.tables.stored import TableKind
@@ -20,16 +21,14 @@ async def change_user(room: Room, user_id: int, act: Callable[[Book, list[Dealer
         account = book.find(user_id)
         key = account.table_key if account else None
         if key is not None and all(dealer.table.key != key for dealer in dealers):
-            raise Refusal(Why.SERVER_BUSY)
+            raise ServerBusy
         return act(book, dealers)
 
     try:
         return await room.change(room.tables_knowing(user_id), [user_id], act_on_all, alone=alone)
-    except Refusal as refusal:
-        if refusal.why is not Why.SERVER_BUSY:
-            raise
-    # The user sat down at another table while this change was waiting for its turn.
-    return await room.change(room.tables_knowing(user_id), [user_id], act_on_all, alone=alone)
+    except ServerBusy:
+        # The user sat down at another table while this change was waiting for its turn.
+        return await room.change(room.tables_knowing(user_id), [user_id], act_on_all, alone=alone)
 
 
 async def take_break(room: Room, caller: Caller, seconds: int) -> int:
@@ -49,7 +48,7 @@ async def delete(room: Room, user_id: int) -> None:
     def act(book: Book, dealers: list[Dealer]) -> None:
         for dealer in dealers:
             if dealer.state.live and dealer.table.has_cards(user_id):
-                raise Refusal(Why.CARDS_OUT)
+                raise CardsOut
             dealer.leave(user_id)
             dealer.forget(user_id)
         book.drop_table(TableKind.SOLO.key(user_id))

@@ -9,8 +9,8 @@ from typing import Any
 import msgspec
 from msgspec.structs import asdict
 
-from blackjack.core.refusals import Refusal, Why
 from blackjack.engine.cards import NAMES, Card
+from blackjack.privacy.refusals import NoAccount
 from blackjack.reports import history
 from blackjack.tables.registry import Room
 from blackjack.tables.stored import TableKind
@@ -27,7 +27,7 @@ async def export_own_data(room: Room, user_id: int) -> AsyncIterator[bytes]:
     """JSON files that each fit in a message."""
     about = await _about(room, user_id)
     if not any(about.values()):
-        raise Refusal(Why.NO_ACCOUNT)
+        raise NoAccount
     count = about["account"]["entries"] if about["account"] else 0
     about = {"amounts": "hundredths of a credit", "times": "Unix seconds"} | about
     for start in range(1, max(count, 1) + 1, _ENTRIES_PER_FILE):

@@ -2,10 +2,10 @@
 
 from msgspec import Struct
 
-from blackjack.core.refusals import Refusal, Why
 from blackjack.engine.cards import Card
 from blackjack.engine.hands import Hand
 from blackjack.engine.proof import Proof, prove
+from blackjack.reports.refusals import NoRound, NoRoundYet
 from blackjack.tables.registry import DIRECT_MESSAGES, Room
 from blackjack.tables.stored import RoundRecord, decode_record
 from storage.rows import Account, Entry, RoundRow
@@ -69,12 +69,12 @@ async def past_round(room: Room, number: int | None, user_id: int) -> PastRound:
     records = room.house.records
     number = number or await records.last_round(room.server_id, user_id)
     if number is None:
-        raise Refusal(Why.NO_ROUND_YET)
+        raise NoRoundYet
     for row in await records.rounds(room.server_id, [number]):
         past = PastRound.of(row)
         if room.server_id != DIRECT_MESSAGES or user_id in past.user_ids:
             return past
-    raise Refusal(Why.NO_ROUND, number=number)
+    raise NoRound(number=number)
 
 
 async def balance_over_time(room: Room, account: Account) -> list[tuple[int, int]]:

@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec import Struct
 
-from blackjack.core.refusals import Refusal, Why
+from blackjack.reports.refusals import NoSeason
 from blackjack.tables.registry import Room
 from blackjack.wallets import seasons
 from storage.boards import Measure, Place
@@ -35,7 +35,7 @@ async def leaderboard(
     standing = await seasons.standing(room)
     number = season_number or len(standing)
     if number > len(standing):
-        raise Refusal(Why.NO_SEASON, current=len(standing))
+        raise NoSeason(current=len(standing))
     season = standing[number - 1]
     spans = {Period.TODAY: DAY, Period.WEEK: WEEK, Period.ALL_TIME: ALL_TIME}
     span = season.season if season_number else spans.get(period, season.season)

@@ -6,12 +6,24 @@ from typing import TypeVar
 from msgspec import Struct
 
 from blackjack.core.member import Caller
-from blackjack.core.refusals import Refusal, Why
+from blackjack.core.refusals import CoachNotReady, Overloaded
 from blackjack.engine.hands import Move
 from blackjack.engine.rules import CREDIT
+from blackjack.learning.refusals import HintsOff, NoHintsInTournaments
 from blackjack.tables.betting import Asked
-from blackjack.tables.change import Dealer
+from blackjack.tables.change import Dealer, StakeElsewhereError
 from blackjack.tables.live.table import Phase, Table
+from blackjack.tables.refusals import (
+    AlreadyIn,
+    BetAtLimit,
+    NoHand,
+    NotSeated,
+    OldButton,
+    PlayingElsewhere,
+    Stale,
+    TournamentJustEnded,
+    TournamentOver,
+)
 from blackjack.tables.registry import Room
 from blackjack.tables.seating.tournament import TournamentDealer
 from blackjack.tables.stored import Stage, TableKind
@@ -47,7 +59,7 @@ class _NothingToDoError(Exception):
 
 def _refuse_if_behind(room: Room) -> None:
     if room.house.is_behind():
-        raise Refusal(Why.OVERLOADED)
+        raise Overloaded
 
 
 async def _sit(room: Room, caller: Caller, table: Table, act: Callable[[Dealer], T], check: Callable[[], None]) -> T:
@@ -63,7 +75,7 @@ async def _sit(room: Room, caller: Caller, table: Table, act: Callable[[Dealer],
             if other.state.stakes(other.round).get(user_id) is not None and (
                 other.has_cards(user_id) or other.kind is TableKind.TOURNAMENT
             ):
-                raise Refusal(Why.PLAYING_ELSEWHERE, table_key=other.key)
+                raise PlayingElsewhere(channel_id=other.channel_id)
 
     def switch(_book: Book, dealers: list[Dealer]) -> T:
         room.refuse_if_paused()
@@ -71,7 +83,11 @@ async def _sit(room: Room, caller: Caller, table: Table, act: Callable[[Dealer],
             other.leave(user_id)
         return act(dealers[0])
 
-    return await room.change([table, *others], [user_id], switch, check_free)
+    try:
+        return await room.change([table, *others], [user_id], switch, check_free)
+    except StakeElsewhereError as error:
+        other = room.tables.get(error.table_key)
+        raise PlayingElsewhere(channel_id=other.channel_id if other else caller.channel_id) from None
 
 
 async def bet(
@@ -96,9 +112,9 @@ async def bet(
             if has_solo_hand or (asked is None and (is_in or not table.between_rounds)):
                 raise _NothingToDoError
         elif has_solo_hand or (after != state.round_number and was_dealt):
-            raise Refusal(Why.STALE)
+            raise Stale
         elif is_in:
-            raise Refusal(Why.ALREADY_IN)
+            raise AlreadyIn
         else:
             table.check_click_gap(user_id)
 
@@ -120,7 +136,7 @@ async def bet(
 
 def _refuse_after_tournament(book: Book, user_id: int) -> None:
     if abs(book.now - book.account(user_id).left_tournament_at) < _CHIPS_IN_MIND_SECONDS:
-        raise Refusal(Why.TOURNAMENT_JUST_ENDED)
+        raise TournamentJustEnded
 
 
 def table_for_bets(room: Room, caller: Caller) -> str:
@@ -145,9 +161,9 @@ async def step_bet(room: Room, caller: Caller, up: bool) -> Table:
     def step(dealer: Dealer) -> None:
         player = dealer.state.players.get(caller.user_id)
         if player is None:
-            raise Refusal(Why.OLD_BUTTON)
+            raise OldButton
         if table.has_cards(caller.user_id):
-            raise Refusal(Why.STALE)
+            raise Stale
         table.check_click_gap(caller.user_id)
         limits, balance = room.settings.table, dealer.book.account(caller.user_id).balance
         lowest, highest = limits.min_bet, max(min(limits.max_bet, balance // CREDIT), limits.min_bet)
@@ -155,7 +171,7 @@ async def step_bet(room: Room, caller: Caller, up: bool) -> Table:
         now = player.usual_bet // CREDIT
         beyond = [step for step in steps if (step > now if up else step < now)]
         if not beyond:
-            raise Refusal(Why.BET_AT_LIMIT, lowest=lowest * CREDIT, highest=highest * CREDIT)
+            raise BetAtLimit(lowest=lowest * CREDIT, highest=highest * CREDIT)
         dealer.choose_bet(caller, str(min(beyond) if up else max(beyond)))
 
     await room.change_table(table, step, caller.user_id)
@@ -165,7 +181,7 @@ async def step_bet(room: Room, caller: Caller, up: bool) -> Table:
 def hand_table(room: Room, user_id: int) -> Table:
     table = room.table_of(user_id)
     if table is None:
-        raise Refusal(Why.NO_HAND)
+        raise NoHand
     return table
 
 
@@ -188,14 +204,14 @@ async def move(room: Room, table: Table, user_id: int, move: Move, frame: str | 
 def hint(room: Room, table: Table, user_id: int) -> tuple[int, dict[Move, float]]:
     """The user's seat, and the value of each move that it can make and pay for."""
     if table.kind is TableKind.TOURNAMENT:
-        raise Refusal(Why.NO_HINTS_IN_TOURNAMENTS)
+        raise NoHintsInTournaments
     if not room.settings.table.hints:
-        raise Refusal(Why.HINTS_OFF)
+        raise HintsOff
     seat = table.seat_to_move(user_id, None, None)
     assert table.round
     odds = room.house.coach.ready(table.round.rules)
     if odds is None:
-        raise Refusal(Why.COACH_NOT_READY)
+        raise CoachNotReady
     values = odds.of_seat(table.round, seat)
     return seat, {move: values[move] for move in table.choices(seat)}
 
@@ -204,7 +220,7 @@ async def leave(room: Room, user_id: int, key: str | None = None, may_forfeit: b
     """A button names the `key` of its table."""
     table = room.table_of(user_id)
     if table is None or key not in (None, table.key):
-        raise Refusal(Why.NOT_SEATED)
+        raise NotSeated
 
     def check() -> None:
         tournament = table.state.tournament
@@ -212,7 +228,7 @@ async def leave(room: Room, user_id: int, key: str | None = None, may_forfeit: b
             raise ForfeitError(table.state.id, tournament.buy_in)
         if key is not None:
             if table.has_cards(user_id):
-                raise Refusal(Why.STALE)
+                raise Stale
             table.check_click_gap(user_id)
 
     await room.change_table(table, lambda dealer: dealer.leave(user_id), check=check)
@@ -227,9 +243,9 @@ async def enter_tournament(
 
     def check() -> None:
         if lobby is not None and (lobby != table.state.id or not table.state.open):
-            raise Refusal(Why.TOURNAMENT_OVER)
+            raise TournamentOver
         if table.state.open and caller.user_id in table.state.players:
-            raise _NothingToDoError if lobby is None else Refusal(Why.ALREADY_IN)
+            raise _NothingToDoError if lobby is None else AlreadyIn()
 
     try:
         await _sit(

@@ -5,9 +5,9 @@ A bet that cannot be kept to is never adjusted. The refusal offers amounts for t
 
 from msgspec import Struct
 
-from blackjack.core.refusals import Refusal, Why
 from blackjack.core.settings import BetLimits
 from blackjack.engine.rules import CREDIT
+from blackjack.tables.refusals import BadBet, BetNotShown, BetOutOfRange, BetOutsideLimits, BetOverFunds, Offers
 from blackjack.text.numbers import is_share, read_amount
 
 
@@ -19,14 +19,6 @@ class OnShow(Struct, frozen=True):
 
 Asked = str | int | OnShow | None
 """Typed text, the amount on a button, a shared button, or None for a command that leaves the amount out."""
-
-
-class Offers(Struct, frozen=True):
-    """Bets that can be placed with one press."""
-
-    table_key: str
-    after_round: int
-    amounts: tuple[int, ...]
 
 
 class Bettor(Struct, frozen=True):
@@ -48,12 +40,12 @@ def agreed_bet(asked: Asked, bettor: Bettor, limits: BetLimits) -> int:
         return read_bet(asked, bettor.funds, limits.lowest, limits.highest)
     bet = asked if isinstance(asked, int) else bettor.usual_bet
     if isinstance(asked, OnShow) and asked.amount != bet:
-        raise Refusal(Why.BET_NOT_SHOWN, offers=bettor.offers(limits, bet, limits.default))
+        raise BetNotShown(offers=bettor.offers(limits, bet, limits.default))
     if not limits.lowest <= bet <= limits.highest:
         offers = bettor.offers(limits, limits.default)
-        raise Refusal(Why.BET_OUTSIDE_LIMITS, bet=bet, lowest=limits.lowest, highest=limits.highest, offers=offers)
+        raise BetOutsideLimits(bet=bet, lowest=limits.lowest, highest=limits.highest, offers=offers)
     if bet > bettor.funds:
-        raise Refusal(Why.BET_OVER_FUNDS, bet=bet, funds=bettor.funds, offers=bettor.offers(limits, limits.default))
+        raise BetOverFunds(bet=bet, funds=bettor.funds, offers=bettor.offers(limits, limits.default))
     return bet
 
 
@@ -63,7 +55,7 @@ def read_bet(text: str, balance: int, lowest: int, highest: int) -> int:
     if bet is not None and is_share(text):
         return max(lowest, min(bet, highest) // CREDIT * CREDIT)
     if bet is None or bet % CREDIT:
-        raise Refusal(Why.BAD_BET, lowest=lowest, highest=highest)
+        raise BadBet(lowest=lowest, highest=highest)
     if not lowest <= bet <= highest:
-        raise Refusal(Why.BET_OUT_OF_RANGE, lowest=lowest, highest=highest)
+        raise BetOutOfRange(lowest=lowest, highest=highest)
     return bet

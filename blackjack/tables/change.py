@@ -11,13 +11,13 @@ from msgspec.structs import replace
 
 from blackjack.core.member import Caller
 from blackjack.core.odds_cache import Coach
-from blackjack.core.refusals import Refusal, Why
 from blackjack.core.settings import Settings
 from blackjack.engine.hands import Move, Seat
 from blackjack.engine.payout import Outcome, Payout
 from blackjack.engine.round import Deal, Round
 from blackjack.tables.betting import Asked, Bettor, agreed_bet, read_bet
 from blackjack.tables.live.table import Table, affordable
+from blackjack.tables.refusals import TableFull
 from blackjack.tables.stored import (
     Player,
     RecordedMove,
@@ -36,6 +36,11 @@ from storage.rows import LARGEST_INTEGER, OPEN, Account, RoundRow, TableRow
 
 MISSED_ROUNDS_TO_FREE_A_SEAT = 2
 EXPECTED_PER_HUNDREDTH = 10_000
+
+
+class StakeElsewhereError(Exception):
+    def __init__(self, table_key: str) -> None:
+        self.table_key = table_key
 
 
 def store(book: Book, table: Table, state: TableState) -> None:
@@ -193,14 +198,14 @@ class Dealer:
 
     def _admit(self, caller: Caller) -> Account:
         account = active_account(self.book, caller.user_id, caller.name)
-        if account.table_key not in (None, self.table.key):
-            raise Refusal(Why.PLAYING_ELSEWHERE, table_key=account.table_key)
+        if account.table_key and account.table_key != self.table.key:
+            raise StakeElsewhereError(account.table_key)
         if not self.state.open:
             self.state, self.round = TableState(open=True), None
         players = self.state.players
         if caller.user_id not in players:
             if len(players) >= self.settings.table.seats:
-                raise Refusal(Why.TABLE_FULL, seats=self.settings.table.seats)
+                raise TableFull(seats=self.settings.table.seats)
             players[caller.user_id] = Player(caller.user_id, caller.name)
         return account
 

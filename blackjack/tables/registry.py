@@ -7,7 +7,7 @@ from contextlib import suppress
 from operator import attrgetter
 from typing import Any, TypeVar
 
-from blackjack.core.refusals import Refusal, Why
+from blackjack.core.refusals import Overloaded, ServerBusy
 from blackjack.core.runtime import MAX_TABLES, House
 from blackjack.core.settings import overridden, read_overrides
 from blackjack.engine.hands import Move
@@ -60,7 +60,7 @@ class Room:
 
     def refuse_if_paused(self) -> None:
         if self.paused:
-            raise Refusal(Why.SERVER_BUSY)
+            raise ServerBusy
 
     def table_of(self, user_id: int) -> Table | None:
         """Where a user has a seat, or a solo hand whose results are not shown yet."""
@@ -80,7 +80,7 @@ class Room:
         if table := self.tables.get(key):
             return table
         if self.house.table_count >= MAX_TABLES:
-            raise Refusal(Why.OVERLOADED)
+            raise Overloaded
         state, played = TableState(), None
         if key[0] == TableKind.SOLO and (row := await self.house.records.table(self.server_id, key)):
             try:

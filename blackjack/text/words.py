@@ -49,6 +49,8 @@ _FORMATS: dict[str, Callable[[Any], str]] = {
     "amount": amount,
     "signed": lambda hundredths: f"+{amount(hundredths)}" if hundredths > 0 else amount(hundredths),
     "text": literal,
+    "allowed": lambda kind: allowed(kind),
+    "channels": lambda channel_ids: one_of([f"<#{channel_id}>" for channel_id in channel_ids]),
     "relative": lambda at: f"<t:{round(at)}:R>",
     "time": lambda at: f"<t:{round(at)}:t>",
     "date": lambda at: f"<t:{round(at)}:f>",

@@ -8,11 +8,11 @@ from collections.abc import Awaitable, Callable
 import discord
 from discord import app_commands
 
-from blackjack.core.refusals import Why
 from blackjack.lifecycle.servers import Casino
 from blackjack.ui.commands import FEATURES
 from blackjack.ui.commands.boards import finale_embed
 from blackjack.ui.delivery.publisher import Publisher
+from blackjack.ui.refusals import Broken
 from blackjack.ui.registration import register_commands
 from blackjack.ui.routing import Router
 from blackjack.ui.services import REQUEST_ERRORS, Services
@@ -107,7 +107,7 @@ class Bot(discord.AutoShardedClient):
         """Reached only when Discord and the bot disagree on a command, as handlers' errors end in the router."""
         log.warning("Discord sent a command that this release cannot read: %s", error)
         if interaction.type is discord.InteractionType.application_command:
-            await self.router.refuse(interaction, Why.BROKEN)
+            await self.router.refuse(interaction, Broken())
 
     async def _keep_trying(self, attempt: Callable[[], Awaitable[bool]], doing: str) -> None:
         seconds = _RETRY_SECONDS

@@ -7,7 +7,8 @@ from enum import Enum, auto
 from msgspec import Struct
 
 from blackjack.core.clock import Clock
-from blackjack.core.refusals import Refusal, Why
+from blackjack.moderation.refusals import PreviewExpired
+from blackjack.ui.refusals import NotYourPreview
 
 _LIFETIME_SECONDS = 600
 _MAX_ROWS = 300_000
@@ -47,9 +48,9 @@ class Previews:
     def get(self, token: str, user_id: int) -> Preview:
         preview = self._waiting.get(token)
         if preview is None:
-            raise Refusal(Why.PREVIEW_EXPIRED)
+            raise PreviewExpired
         if preview.user_id != user_id:
-            raise Refusal(Why.NOT_YOUR_PREVIEW)
+            raise NotYourPreview
         return preview
 
     def discard(self, token: str) -> None:

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 import discord
 
 from blackjack.core.member import Caller
-from blackjack.core.refusals import Refusal, Why
 from blackjack.tables.registry import DIRECT_MESSAGES
 from blackjack.text.names import clean_name
-from blackjack.text.words import one_of, say
+from blackjack.text.words import say
 from blackjack.ui.confirmations import Rank
+from blackjack.ui.refusals import IsBot, NeedsManageServer, NotModerator, ServerOnly, WrongChannel
 from blackjack.ui.services import REQUEST_ERRORS, Services
 
 DEFER_AFTER_SECONDS = 1.8
@@ -37,7 +37,7 @@ def created_at(snowflake: int) -> float:
 
 def caller_of(user: discord.User | discord.Member) -> Caller:
     if user.bot:
-        raise Refusal(Why.IS_BOT)
+        raise IsBot
     return Caller(user.id, clean_name(user.display_name))
 
 
@@ -93,24 +93,24 @@ class Ask:
     def require_moderator(self) -> None:
         self.require_server()
         if not self.is_moderator:
-            raise Refusal(Why.NOT_MODERATOR)
+            raise NotModerator
 
     def require(self, rank: Rank) -> None:
         if rank is not Rank.MEMBER:
             self.require_moderator()
         if rank is Rank.MANAGER and not self.manages_server:
-            raise Refusal(Why.NEEDS_MANAGE_SERVER)
+            raise NeedsManageServer
 
     def require_server(self) -> None:
         if self.interaction.guild_id is None:
-            raise Refusal(Why.SERVER_ONLY)
+            raise ServerOnly
 
     def require_play_channel(self) -> None:
         if channels := self.room.settings.server.channels:
             channel = self.interaction.channel
             parent_id = channel.parent_id if isinstance(channel, discord.Thread) else None
             if self.caller.channel_id not in channels and parent_id not in channels:
-                raise Refusal(Why.WRONG_CHANNEL, channels=one_of([f"<#{channel}>" for channel in channels]))
+                raise WrongChannel(channel_ids=channels)
 
     def member_or_self(self, member: discord.User | None) -> Caller:
         if member is None or member.id == self.user_id:

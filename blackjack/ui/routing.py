@@ -10,11 +10,12 @@ from typing import Any, NamedTuple, TypeVar
 import discord
 from discord import app_commands
 
-from blackjack.core.refusals import Refusal, Why
-from blackjack.core.settings import SettingError
-from blackjack.text.words import allowed, catalogue, say
+from blackjack.core.refusals import Overloaded, Refusal, Restarting, StorageDown, WorkerBusy
+from blackjack.tables.refusals import OldButton
+from blackjack.text.words import catalogue, say
+from blackjack.ui.refusals import Automod, Broken
 from blackjack.ui.request import Ask, created_at
-from blackjack.ui.screens.buttons import view_of, ways_on
+from blackjack.ui.screens.refusals import refusal_screen
 from blackjack.ui.services import AUTOMOD, REQUEST_ERRORS, Services
 from blackjack.worker.pool import WorkerError
 from storage.errors import UnavailableError
@@ -94,8 +95,8 @@ class Router:
         handler = self._clicks.get(name, _old_button)
         await self._serve(interaction, lambda ask: handler(ask, *arguments))
 
-    async def refuse(self, interaction: discord.Interaction, why: Why) -> None:
-        await self._serve(interaction, lambda ask: _refuse(ask, Refusal(why)))
+    async def refuse(self, interaction: discord.Interaction, refusal: Refusal) -> None:
+        await self._serve(interaction, lambda ask: _refuse(ask, refusal))
 
     def _command(self, path: str, spec: _Command) -> app_commands.Command[Any, ..., None]:
         handler, server_only, choices, suggest = spec
@@ -154,7 +155,7 @@ class Router:
         try:
             try:
                 if services.casino.house.stopping:
-                    raise Refusal(Why.RESTARTING)
+                    raise Restarting
                 await handle(ask)
             except Exception as error:
                 await _refuse(ask, _as_refusal(error, ask.answered))
@@ -191,39 +192,27 @@ def _group(name: str) -> app_commands.Group:
 
 
 async def _old_button(ask: Ask, *_: str) -> None:
-    raise Refusal(Why.OLD_BUTTON)
+    raise OldButton
 
 
 def _as_refusal(error: Exception, answered: bool) -> Refusal:
     """Raises the error again if it is the answer itself that failed."""
     if isinstance(error, discord.HTTPException) and error.code == AUTOMOD:
-        return Refusal(Why.AUTOMOD)
+        return Automod()
     if answered and isinstance(error, REQUEST_ERRORS):
         raise error
     match error:
         case Refusal():
             return error
         case UnavailableError():
-            return Refusal(Why.STORAGE_DOWN)
+            return StorageDown()
         case WorkerError():
-            return Refusal(Why.WORKER_BUSY)
-        case SettingError(key=key, allowed=kind):
-            return (
-                Refusal(Why.BAD_SETTING, key=key, allowed=allowed(kind)) if kind else Refusal(Why.NO_SETTING, key=key)
-            )
+            return WorkerBusy()
     log.error("A command or button failed.", exc_info=error)
-    return Refusal(Why.BROKEN)
+    return Broken()
 
 
 async def _refuse(ask: Ask, refusal: Refusal) -> None:
-    if refusal.why is Why.OVERLOADED and not await ask.services.load.turn_to_refuse():
+    if isinstance(refusal, Overloaded) and not await ask.services.load.turn_to_refuse():
         return
-    data = refusal.data
-    if "table_key" in data:
-        table = ask.room.tables.get(data["table_key"])
-        data["channel_id"] = table.channel_id if table else ask.caller.channel_id
-    waits: dict[str, int] = data.get("waits", {})
-    lines = [ask.say(f"refused.{refusal.why}", **data)]
-    lines += [say(f"wallet.{claim}_at" if at else f"wallet.{claim}_now", at=at) for claim, at in waits.items()]
-    buttons = ways_on(data)
-    await ask.private(" ".join(lines), **({"view": view_of(buttons)} if buttons else {}))
+    await ask.private(**refusal_screen(refusal, ask.room.settings.economy.currency))

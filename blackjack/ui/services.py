@@ -8,7 +8,7 @@ from contextlib import contextmanager
 import aiohttp
 import discord
 
-from blackjack.core.refusals import Refusal, Why
+from blackjack.core.refusals import ExportRunning
 from blackjack.engine.rules import Rules
 from blackjack.lifecycle.servers import Casino
 from blackjack.ui.card_emoji import CardFaces
@@ -53,7 +53,7 @@ class Services:
     def exporting(self, owner_id: int) -> Iterator[None]:
         """An export holds a connection and some megabytes, so few run at once, and one for each owner."""
         if owner_id in self._exporting or len(self._exporting) >= _MAX_EXPORTS:
-            raise Refusal(Why.EXPORT_RUNNING)
+            raise ExportRunning
         self._exporting.add(owner_id)
         try:
             yield

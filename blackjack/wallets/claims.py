@@ -3,11 +3,11 @@
 from msgspec import Struct
 
 from blackjack.core.member import Caller
-from blackjack.core.refusals import Refusal, Why
 from blackjack.engine.rules import CREDIT
 from blackjack.tables.registry import Room
 from blackjack.wallets.limits import active_account, daily_is_due, next_rescue
 from blackjack.wallets.reasons import Reason
+from blackjack.wallets.refusals import DailyClaimed, DailyOff, RescueNotNeeded, RescueOff, RescueWait
 from storage.book import Book
 from storage.rows import Account
 
@@ -30,12 +30,12 @@ async def account_of(room: Room, user_id: int) -> Account:
 async def daily(room: Room, caller: Caller) -> Claim:
     economy = room.settings.economy
     if not economy.daily_credits:
-        raise Refusal(Why.DAILY_OFF)
+        raise DailyOff
 
     def claim(book: Book) -> Claim:
         account, today = claimant(room, book, caller), book.today
         if not daily_is_due(book, account):
-            raise Refusal(Why.DAILY_CLAIMED, until=today.ends_at)
+            raise DailyClaimed(until=today.ends_at)
         unbroken = account.daily_at >= today.yesterday_at
         account.daily_streak = account.daily_streak + 1 if unbroken else 1
         account.daily_at = max(int(book.now), today.starts_at)
@@ -51,14 +51,14 @@ async def daily(room: Room, caller: Caller) -> Claim:
 async def rescue(room: Room, caller: Caller) -> Claim:
     economy, lowest = room.settings.economy, room.settings.table.limits.lowest
     if not economy.rescue_credits:
-        raise Refusal(Why.RESCUE_OFF)
+        raise RescueOff
 
     def claim(book: Book) -> Claim:
         account = claimant(room, book, caller)
         if account.balance >= lowest or account.table_key:
-            raise Refusal(Why.RESCUE_NOT_NEEDED)
+            raise RescueNotNeeded
         if (until := next_rescue(book, account, economy)) > book.now:
-            raise Refusal(Why.RESCUE_WAIT, until=until)
+            raise RescueWait(until=until)
         amount = max(economy.rescue_credits * CREDIT, lowest - account.balance)
         book.post(account, Reason.RESCUE, f"rescue:{account.entries}", amount)
         account.rescued += amount

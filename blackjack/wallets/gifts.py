@@ -3,7 +3,7 @@
 import secrets
 
 from blackjack.core.member import Caller
-from blackjack.core.refusals import Refusal, Why
+from blackjack.core.refusals import Refusal
 from blackjack.tables.registry import Room
 from blackjack.text.numbers import is_share, read_amount
 from blackjack.wallets.claims import claimant
@@ -16,6 +16,7 @@ from blackjack.wallets.limits import (
     room_to_receive,
 )
 from blackjack.wallets.reasons import Reason
+from blackjack.wallets.refusals import BadAmount, CannotReceive, GiftsOff, GiftToSelf, ReceiveCap
 from storage.book import Book
 from storage.rows import Account
 
@@ -23,9 +24,9 @@ from storage.rows import Account
 async def give(room: Room, caller: Caller, to: Caller, text: str) -> int:
     economy = room.settings.economy
     if not economy.gifts or not economy.daily_give_limit:
-        raise Refusal(Why.GIFTS_OFF)
+        raise GiftsOff
     if to.user_id == caller.user_id:
-        raise Refusal(Why.GIFT_TO_SELF)
+        raise GiftToSelf
     key = f"gift:{secrets.token_hex(8)}"
 
     def transfer(book: Book) -> int:
@@ -37,10 +38,10 @@ async def give(room: Room, caller: Caller, to: Caller, text: str) -> int:
             # At least a hundredth, so that a refusal names the limit that was reached.
             amount = max(min(amount, receivable, room_to_give(book, sender, economy)), 1)
         if amount is None or amount <= 0:
-            raise Refusal(Why.BAD_AMOUNT)
+            raise BadAmount
         count_as_given(book, sender, economy, amount)
         if amount > receivable:
-            raise Refusal(Why.RECEIVE_CAP, name=to.name, room=receivable, until=book.today.ends_at)
+            raise ReceiveCap(name=to.name, allowance=receivable, until=book.today.ends_at)
         count_as_received(book, receiver, amount)
         book.post(sender, Reason.GIFT_SENT, key, -amount)
         book.post(receiver, Reason.GIFT_RECEIVED, key, amount)
@@ -56,4 +57,4 @@ def _receiver(book: Book, to: Caller) -> Account:
             return active_account(book, to.user_id, to.name)
         except Refusal:
             pass
-    raise Refusal(Why.CANNOT_RECEIVE, name=to.name)
+    raise CannotReceive(name=to.name)

@@ -1,8 +1,19 @@
 """Who may move credits, and how many: the checks that tables, gifts and tournaments share."""
 
-from blackjack.core.refusals import Refusal, Why
+from blackjack.core.refusals import ServerBusy
 from blackjack.core.settings import Economy
 from blackjack.engine.rules import CREDIT
+from blackjack.wallets.refusals import (
+    Banned,
+    Broke,
+    GiveCap,
+    OnBreak,
+    RescueNotGiven,
+    SeasonEnding,
+    Short,
+    WalletFull,
+    WayBack,
+)
 from storage.book import MAX_BALANCE, Book
 from storage.rows import Account
 
@@ -16,21 +27,21 @@ def active_account(book: Book, user_id: int, name: str) -> Account:
     """The account of someone who wants to start something: a bet, a claim or a gift."""
     account = book.account(user_id, name)
     if account.banned:
-        raise Refusal(Why.BANNED)
+        raise Banned
     if account.break_until > book.now:
-        raise Refusal(Why.ON_BREAK, until=account.break_until)
+        raise OnBreak(until=account.break_until)
     if book.server.job:
-        raise Refusal(Why.SERVER_BUSY)
+        raise ServerBusy
     if account.season != book.server.season:
-        raise Refusal(Why.SEASON_ENDING)
+        raise SeasonEnding
     if account.worth > _FULL_WALLET:
-        raise Refusal(Why.WALLET_FULL)
+        raise WalletFull
     return account
 
 
 def require(account: Account, amount: int) -> None:
     if amount > account.balance:
-        raise Refusal(Why.SHORT, need=amount, balance=account.balance, short=amount - account.balance)
+        raise Short(need=amount, balance=account.balance, short=amount - account.balance)
 
 
 def daily_is_due(book: Book, account: Account) -> bool:
@@ -44,14 +55,15 @@ def next_rescue(book: Book, account: Account, economy: Economy) -> int:
     return account.rescue_at + 60 * economy.rescue_minutes
 
 
-def broke(book: Book, account: Account, economy: Economy, lowest_bet: int) -> Refusal:
+def broke(book: Book, account: Account, economy: Economy, lowest_bet: int) -> Broke:
     """Says which of the daily and the rescue credits can be had now, and else when."""
-    waits = {}
+    daily = rescue = None
     if economy.daily_credits:
-        waits["daily"] = 0 if daily_is_due(book, account) else book.today.ends_at
+        daily = WayBack(None if daily_is_due(book, account) else book.today.ends_at)
     if economy.rescue_credits and account.table_key is None:
-        waits["rescue"] = at if (at := next_rescue(book, account, economy)) > book.now else 0
-    return Refusal(Why.BROKE, balance=account.balance, lowest=lowest_bet, waits=waits)
+        rescue_at = next_rescue(book, account, economy)
+        rescue = WayBack(rescue_at if rescue_at > book.now else None)
+    return Broke(balance=account.balance, lowest=lowest_bet, daily=daily, rescue=rescue)
 
 
 def _start_gift_day(book: Book, account: Account) -> None:
@@ -76,9 +88,9 @@ def giveable(account: Account) -> int:
 def count_as_given(book: Book, account: Account, economy: Economy, amount: int) -> None:
     require(account, amount)
     if amount > giveable(account):
-        raise Refusal(Why.RESCUE_NOT_GIVEN, giveable=giveable(account))
+        raise RescueNotGiven(giveable=giveable(account))
     if amount > (room := room_to_give(book, account, economy)):
-        raise Refusal(Why.GIVE_CAP, room=room, until=book.today.ends_at)
+        raise GiveCap(allowance=room, until=book.today.ends_at)
     account.given += amount
 
 

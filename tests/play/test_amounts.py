@@ -1,7 +1,7 @@
 import pytest
 
-from blackjack.core.refusals import Why
 from blackjack.tables.betting import read_bet
+from blackjack.tables.refusals import BadBet, BetOutOfRange
 from blackjack.text.numbers import read_amount
 from blackjack.text.words import say
 from tests.support.world import refused
@@ -27,9 +27,9 @@ def test_bets_as_people_type_them(text, credits):
 
 @pytest.mark.parametrize("text", ["0", "-50", "4", "501", "2.5k", "2,5k", "1,000", "1.000,00", "0.001k"])
 def test_a_bet_beyond_the_limits_is_told_the_limits_and_not_how_to_spell(text):
-    with refused(Why.BET_OUT_OF_RANGE) as caught:
+    with refused(BetOutOfRange) as caught:
         read_bet(text, 10**6, 500, 50_000)
-    words = say("refused.bet_out_of_range", **caught.value.data)
+    words = say("refused.bet_out_of_range", **vars(caught.value))
     assert words == "Bets here are from 5 to 500. Choose an amount in that range, or `max`."
 
 
@@ -41,9 +41,9 @@ def test_a_bet_beyond_the_limits_is_told_the_limits_and_not_how_to_spell(text):
     ],
 )
 def test_a_bet_that_is_not_plainly_one_whole_amount_is_refused(text):
-    with refused(Why.BAD_BET) as caught:
+    with refused(BadBet) as caught:
         read_bet(text, 10**6, 500, 50_000)
-    assert "from 5 to 500 in plain digits" in say("refused.bad_bet", **caught.value.data)
+    assert "from 5 to 500 in plain digits" in say("refused.bad_bet", **vars(caught.value))
 
 
 def test_nothing_that_only_looks_like_a_digit_is_read_as_one():

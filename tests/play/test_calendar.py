@@ -4,11 +4,12 @@ from datetime import UTC, datetime
 
 import pytest
 
-from blackjack.core.refusals import Why
 from blackjack.moderation import closing
 from blackjack.privacy import controls
 from blackjack.tables import actions
+from blackjack.tables.refusals import LastSeasonsTournament
 from blackjack.wallets import claims, gifts, seasons
+from blackjack.wallets.refusals import DailyClaimed
 from tests.support.world import ADA, BO, CHANNEL, CY, DI, MOD, refused
 
 HOUR, DAY = 3600, 86_400
@@ -44,9 +45,9 @@ async def test_moving_the_hour_keeps_todays_board_and_its_stated_end(world, stac
     await world.set(daily_hour=18)
     assert await world.board("net", "today") == {ADA: 10}
     await go_to(world, at(3, 10, 19))
-    with refused(Why.DAILY_CLAIMED) as caught:
+    with refused(DailyClaimed) as caught:
         await daily(world)
-    assert caught.value.data["until"] == at(3, 11)
+    assert caught.value.until == at(3, 11)
     await go_to(world, at(3, 11))
     claim = await daily(world)
     assert (claim.streak, claim.next_at, await world.board("net", "today")) == (2, at(3, 12, 18), {})
@@ -95,7 +96,7 @@ async def test_last_seasons_lobby_takes_none_of_this_seasons_credits(world):
     await world.set(monthly_seasons=True)
     await actions.enter_tournament(world.room, world.caller(ADA), "100")
     await go_to(world, at(4, 1))
-    with refused(Why.LAST_SEASONS_TOURNAMENT):
+    with refused(LastSeasonsTournament):
         await actions.enter_tournament(world.room, world.caller(DI))
 
 
@@ -134,7 +135,7 @@ async def test_a_clock_that_steps_back_over_midnight_gives_no_second_daily(world
     await go_to(world, at(3, 10, 23))
     await daily(world, BO)
     for user in (ADA, BO):
-        with refused(Why.DAILY_CLAIMED):
+        with refused(DailyClaimed):
             await daily(world, user)
 
 

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from blackjack.core.odds_cache import Coach
-from blackjack.core.refusals import Why
+from blackjack.core.refusals import CoachNotReady
 from blackjack.engine.rules import Rules
 from blackjack.worker import jobs, pool
 from blackjack.worker.pool import Worker, WorkerError
@@ -44,7 +44,7 @@ async def test_an_unexpected_error_is_logged_and_leaves_no_request_hanging(clock
     coach.ready(broken)
     assert (await coach.wait_for(sound)).rules == sound
     assert "MemoryError" in caplog.text
-    with refused(Why.COACH_NOT_READY):
+    with refused(CoachNotReady):
         await coach.wait_for(broken)
 
     broken, wanted = None, broken

@@ -2,13 +2,29 @@ import json
 
 import pytest
 
-from blackjack.core.refusals import Why
 from blackjack.moderation import closing, members, new_season
 from blackjack.privacy import controls
 from blackjack.privacy.export import export_own_data
+from blackjack.privacy.refusals import CardsOut
 from blackjack.reports import history, leaderboards
 from blackjack.reports.leaderboards import Period
 from blackjack.wallets import claims, gifts
+from blackjack.wallets.refusals import (
+    Banned,
+    Broke,
+    CannotReceive,
+    DailyClaimed,
+    GiftsOff,
+    GiftToSelf,
+    GiveCap,
+    OnBreak,
+    ReceiveCap,
+    RescueNotGiven,
+    RescueNotNeeded,
+    RescueWait,
+    Short,
+    WayBack,
+)
 from storage.boards import Measure
 from tests.support.world import ADA, BO, CY, DI, MOD, refused
 
@@ -32,7 +48,7 @@ async def test_credits_on_the_table_cannot_be_given_and_arrivals_are_kept(world,
     await world.set_balance(ADA, 100)
     stack("T 7 T T")
     await world.solo(ADA, "all")
-    with refused(Why.SHORT):
+    with refused(Short):
         await give(world, ADA, BO, 50)
     await give(world, BO, ADA, "7.50")
     await daily(world, ADA)
@@ -41,20 +57,20 @@ async def test_credits_on_the_table_cannot_be_given_and_arrivals_are_kept(world,
 
 
 async def test_gifts_are_capped_on_both_sides_and_are_never_winnings(world, clock):
-    with refused(Why.GIFT_TO_SELF):
+    with refused(GiftToSelf):
         await give(world, ADA, ADA, 5)
-    with refused(Why.GIVE_CAP):
+    with refused(GiveCap):
         await give(world, ADA, BO, 501)
     await give(world, 1, ADA, 400)
     assert await give(world, 2, ADA, "all") == 10_000
     for spare in (3, 4, 5):
-        with refused(Why.RECEIVE_CAP):
+        with refused(ReceiveCap):
             await give(world, spare, ADA, 1)
     await clock.advance(DAY)
     await give(world, 3, ADA, 1)
     assert (await world.balance(ADA), await board(world, "net")) == (1501, ([], None))
     await world.set(gifts=False)
-    with refused(Why.GIFTS_OFF):
+    with refused(GiftsOff):
         await give(world, 3, ADA, 1)
 
 
@@ -62,9 +78,9 @@ async def test_the_daily_renews_at_the_servers_hour_and_outlasts_a_restart(world
     await world.set(daily_hour=18)
     claim = await daily(world, ADA)
     await world.restart()
-    with refused(Why.DAILY_CLAIMED) as caught:
+    with refused(DailyClaimed) as caught:
         await daily(world, ADA)
-    assert caught.value.data["until"] == claim.next_at == clock.now() + 6 * 3600
+    assert caught.value.until == claim.next_at == clock.now() + 6 * 3600
     amounts = []
     for days in (0.25, 1, 1, 1, 1, 1, 2):
         await clock.advance(days * DAY)
@@ -73,21 +89,21 @@ async def test_the_daily_renews_at_the_servers_hour_and_outlasts_a_restart(world
 
 
 async def test_rescue_credits_are_for_the_broke_and_cannot_be_passed_on(world, clock):
-    with refused(Why.RESCUE_NOT_NEEDED):
+    with refused(RescueNotNeeded):
         await claims.rescue(world.room, world.caller(ADA))
     await world.set_balance(ADA, 2)
-    with refused(Why.BROKE) as caught:
+    with refused(Broke) as caught:
         await world.solo(ADA)
-    assert caught.value.data["waits"] == {"daily": 0, "rescue": 0}
+    assert caught.value.daily == caught.value.rescue == WayBack(opens_at=None)
     await claims.rescue(world.room, world.caller(ADA))
     await world.join(ADA, 50)
     await clock.advance(1)
     await closing.close_tables(world.room, world.caller(MOD), 77, "")
-    with refused(Why.RESCUE_NOT_GIVEN):
+    with refused(RescueNotGiven):
         await give(world, ADA, BO, 3)
     assert (await world.account(ADA)).net == 0
     await world.set_balance(ADA, 0)
-    with refused(Why.RESCUE_WAIT):
+    with refused(RescueWait):
         await claims.rescue(world.room, world.caller(ADA))
 
 
@@ -139,7 +155,7 @@ async def test_neither_a_reset_nor_a_deletion_lifts_a_break(world, clock):
     await new_season.reset_all(world.room, world.caller(MOD), "", await new_season.totals(world.room))
     await clock.advance(DAY - 1)
     for attempt in (world.solo(ADA), daily(world, ADA)):
-        with refused(Why.ON_BREAK):
+        with refused(OnBreak):
             await attempt
     await clock.advance(1)
     assert (await daily(world, ADA)).balance == 110_000
@@ -154,17 +170,17 @@ async def test_deletion_leaves_only_a_hash_and_gains_nothing(world, stack):
     await world.solo(user)
     stack("T T 7 9 9 T")
     await world.shared_round(user, BO)
-    with refused(Why.CARDS_OUT):
+    with refused(CardsOut):
         await controls.delete(world.room, user)
     await world.clock.advance(30)
     await controls.delete(world.room, user)
 
-    with refused(Why.DAILY_CLAIMED):
+    with refused(DailyClaimed):
         await daily(world, user)
-    with refused(Why.CANNOT_RECEIVE):
+    with refused(CannotReceive):
         await give(world, CY, user, 5)
     await members.set_banned(world.room, world.caller(MOD), world.caller(user), True, "")
-    with refused(Why.BANNED):
+    with refused(Banned):
         await world.solo(user)
     assert await world.balance(user) == 0
     assert str(user) not in await world.everything_stored()

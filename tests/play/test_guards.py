@@ -5,12 +5,25 @@ from datetime import UTC, datetime
 
 import pytest
 
-from blackjack.core.refusals import Why
+from blackjack.core.refusals import ServerBusy
 from blackjack.moderation import closing, imports, members
 from blackjack.moderation.sheets import Balance
 from blackjack.privacy import controls
 from blackjack.tables import actions
+from blackjack.tables.refusals import BetAtLimit
 from blackjack.wallets import claims, gifts, seasons
+from blackjack.wallets.refusals import (
+    Broke,
+    CannotReceive,
+    DailyClaimed,
+    GiveCap,
+    ReceiveCap,
+    RescueNotGiven,
+    RescueNotNeeded,
+    RescueWait,
+    SeasonEnding,
+    WayBack,
+)
 from tests.support.world import ADA, BO, CHANNEL, CY, DI, MOD, refused
 
 DAY = 86_400
@@ -32,13 +45,13 @@ async def enter(world, *users, buy_in="100"):
 async def test_there_is_no_rescue_with_a_stake_out(world):
     await world.set_balance(ADA, 100)
     await world.join(ADA, 100)
-    with refused(Why.RESCUE_NOT_NEEDED):
+    with refused(RescueNotNeeded):
         await rescue(world, ADA)
 
 
 async def test_there_is_no_rescue_for_one_who_has_exactly_the_smallest_bet(world):
     await world.set_balance(ADA, 5)
-    with refused(Why.RESCUE_NOT_NEEDED):
+    with refused(RescueNotNeeded):
         await rescue(world, ADA)
     await world.join(ADA, 5)
 
@@ -63,7 +76,7 @@ async def test_a_forfeited_buy_in_is_not_refunded_to_an_account_deleted_or_reset
 
 async def test_room_kept_for_a_prize_is_freed_with_the_buy_in(world):
     await enter(world, ADA, BO, buy_in="250")
-    with refused(Why.RECEIVE_CAP):
+    with refused(ReceiveCap):
         await give(world, CY, ADA, 1)
     await actions.leave(world.room, ADA)
     assert await give(world, CY, ADA, 500) == 50_000
@@ -76,7 +89,7 @@ async def test_no_bet_comes_from_last_seasons_wallet(world, stack, clock):
     await world.shared_round(ADA, bet=100)
     clock.step(22 * DAY)
     await seasons.end_if_due(world.room)
-    with refused(Why.SEASON_ENDING):
+    with refused(SeasonEnding):
         await world.join(ADA, 500)
     await world.play(ADA, "stand")
     await world.join(ADA, 500)
@@ -89,16 +102,16 @@ async def test_nothing_begins_while_a_reset_takes_in_every_table(world):
         await asyncio.sleep(0)
     attempts = [world.join(ADA), enter(world, BO), claims.daily(world.room, world.caller(CY))]
     results = await asyncio.gather(*attempts, give(world, DI, ADA, 5), return_exceptions=True)
-    assert [getattr(result, "why", result) for result in results] == [Why.SERVER_BUSY] * 4
+    assert [type(result) for result in results] == [ServerBusy] * 4
     await acting
     await world.join(ADA, 100)
     assert await world.balance(ADA) == 900
 
 
 async def ways_back(world, user):
-    with refused(Why.BROKE) as caught:
+    with refused(Broke) as caught:
         await world.join(user)
-    return caught.value.data["waits"]
+    return caught.value.daily, caught.value.rescue
 
 
 async def test_a_broke_player_is_told_when_each_way_back_opens(world, clock):
@@ -106,22 +119,22 @@ async def test_a_broke_player_is_told_when_each_way_back_opens(world, clock):
     await rescue(world, ADA)
     claim = await claims.daily(world.room, world.caller(ADA))
     await world.set_balance(ADA, 0)
-    assert await ways_back(world, ADA) == {"daily": claim.next_at, "rescue": clock.now() + 900}
+    assert await ways_back(world, ADA) == (WayBack(claim.next_at), WayBack(clock.now() + 900))
     await clock.advance(899)
-    with refused(Why.RESCUE_WAIT):
+    with refused(RescueWait):
         await rescue(world, ADA)
     await clock.advance(1)
-    assert await ways_back(world, ADA) == {"daily": claim.next_at, "rescue": 0}
+    assert await ways_back(world, ADA) == (WayBack(claim.next_at), WayBack(None))
     assert (await rescue(world, ADA)).balance == 5000
     await world.set_balance(ADA, 0)
     await world.set(daily_credits=0, rescue_credits=0)
-    assert await ways_back(world, ADA) == {}
+    assert await ways_back(world, ADA) == (None, None)
 
 
 async def test_a_daily_claimed_in_a_days_first_second_counts_once_and_for_the_streak(world, clock):
     clock.step(DAY / 2)
     await claims.daily(world.room, world.caller(ADA))
-    with refused(Why.DAILY_CLAIMED):
+    with refused(DailyClaimed):
         await claims.daily(world.room, world.caller(ADA))
     clock.step(DAY)
     assert (await claims.daily(world.room, world.caller(ADA))).streak == 2
@@ -130,15 +143,15 @@ async def test_a_daily_claimed_in_a_days_first_second_counts_once_and_for_the_st
 async def test_gifts_reach_each_limit_to_the_hundredth_and_no_further(world):
     await give(world, ADA, BO, "0.01")
     assert await give(world, ADA, BO, "all") == 49_999
-    with refused(Why.GIVE_CAP):
+    with refused(GiveCap):
         await give(world, ADA, CY, "0.01")
-    with refused(Why.RECEIVE_CAP):
+    with refused(ReceiveCap):
         await give(world, CY, BO, "0.01")
 
     await world.set_balance(DI, 2)
     await rescue(world, DI)
     assert await give(world, DI, CY, "all") == 200
-    with refused(Why.RESCUE_NOT_GIVEN):
+    with refused(RescueNotGiven):
         await give(world, DI, CY, "0.01")
 
 
@@ -165,7 +178,7 @@ async def test_the_bet_steps_through_round_numbers_within_the_limits_and_the_wal
         for bet in expected:
             table = await actions.step_bet(world.room, world.caller(ADA), up)
             assert table.state.players[ADA].usual_bet == bet * 100
-        with refused(Why.BET_AT_LIMIT):
+        with refused(BetAtLimit):
             await actions.step_bet(world.room, world.caller(ADA), up)
 
 
@@ -272,7 +285,7 @@ async def test_undoing_one_of_two_changes_leaves_a_member_on_the_board(world, pe
 async def test_a_gift_just_behind_a_deletion_does_not_reach_the_account(world):
     await world.set_balance(ADA, 70)
     _, gift = await asyncio.gather(controls.delete(world.room, ADA), give(world, BO, ADA, 5), return_exceptions=True)
-    assert (gift.why, await world.balance(BO)) == (Why.CANNOT_RECEIVE, 1000)
+    assert (type(gift), await world.balance(BO)) == (CannotReceive, 1000)
 
 
 async def test_only_a_new_season_cuts_the_seasons_streak_short(world, stack):

@@ -4,10 +4,10 @@ from contextlib import nullcontext
 import pytest
 
 from blackjack.core.member import Caller
-from blackjack.core.refusals import Why
-from blackjack.core.settings import SettingError
+from blackjack.core.refusals import BadSetting, NoSetting, ServerBusy
 from blackjack.lifecycle.upkeep import Upkeep
 from blackjack.moderation import bulk, imports, members, new_season, sheets, undo
+from blackjack.moderation.refusals import AlreadyUndone, EarlierSeason, NothingToUndo, TakesTooMuch, UndoOfDeleted
 from blackjack.moderation.sheets import Balance
 from blackjack.privacy import controls
 from blackjack.reports import leaderboards
@@ -47,7 +47,7 @@ async def test_undoing_a_reset_keeps_what_happened_since(world, stack, everyone)
     assert [await world.balance(user) for user in (ADA, BO)] == [1200, 1000 if everyone else 50]
     await take_back(world)
     assert (await board(world), await board(world, Measure.NET)) == ([(ADA, 8200), (BO, 50)], [(ADA, 200)])
-    with refused(Why.ALREADY_UNDONE):
+    with refused(AlreadyUndone):
         await take_back(world, action.number)
 
 
@@ -72,7 +72,7 @@ async def test_a_bet_that_is_not_yet_stored_when_a_reset_begins_is_withdrawn_or_
         betting = asyncio.create_task(world.join(ADA, 500))
         resetting = asyncio.create_task(reset(world, everyone))
         await until(lambda: world.room.paused if everyone else world.room.moderating.locked())
-    with refused(Why.SERVER_BUSY) if everyone else nullcontext():
+    with refused(ServerBusy) if everyone else nullcontext():
         await betting
     await resetting
     account = await world.account(ADA)
@@ -82,7 +82,7 @@ async def test_a_bet_that_is_not_yet_stored_when_a_reset_begins_is_withdrawn_or_
 
 
 async def test_nothing_goes_below_zero(world):
-    with refused(Why.TAKES_TOO_MUCH):
+    with refused(TakesTooMuch):
         await members.adjust(world.room, MODERATOR, world.caller(ADA), "-1,100", "")
     grant = await world.set_balance(ADA, 1500)
     await world.set_balance(ADA, 20)
@@ -96,7 +96,7 @@ async def test_undo_never_revives_a_deleted_account(world, everyone):
     await world.set_balance(ADA, 8000)
     await reset(world, everyone)
     await controls.delete(world.room, ADA)
-    with nullcontext() if everyone else refused(Why.UNDO_OF_DELETED):
+    with nullcontext() if everyone else refused(UndoOfDeleted):
         await take_back(world)
     assert (await world.house.records.account(world.room.server_id, ADA), await world.balance(ADA)) == (
         None,
@@ -110,7 +110,7 @@ async def test_seasons_unwind_in_order(world):
     await world.set_balance(ADA, 1005)
     assert await board(world, season=1) == [(ADA, 8000)]
     for earlier in (grant, first):
-        with refused(Why.EARLIER_SEASON):
+        with refused(EarlierSeason):
             await take_back(world, earlier.number)
     balances = []
     for number in (first.number + 1, first.number, grant.number):
@@ -125,7 +125,7 @@ async def test_bans_and_settings_can_be_undone(world):
     await take_back(world)
     await take_back(world)
     await world.join(ADA, 5)
-    with refused(Why.NOTHING_TO_UNDO):
+    with refused(NothingToUndo):
         await take_back(world)
 
 
@@ -137,7 +137,7 @@ async def test_settings_are_checked_as_the_config_is_and_are_kept(world):
         {"default_bet": 1},
         {"nope": 1},
     ):
-        with pytest.raises(SettingError):
+        with pytest.raises((BadSetting, NoSetting)):
             await world.set(**change)
     await world.set(min_bet="25", currency="gems")
     await world.restart()
@@ -194,7 +194,7 @@ async def test_an_import_cut_short_by_a_stop_is_finished_and_can_be_undone(world
         await asyncio.sleep(0)
     importing.cancel()
     await world.restart()
-    with refused(Why.SERVER_BUSY):
+    with refused(ServerBusy):
         await world.solo(BO)
     await bulk.resume(world.room)
     assert (await new_season.totals(world.room)).credits == 500 * len(rows) + 7700

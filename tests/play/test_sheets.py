@@ -3,8 +3,21 @@ import random
 import pytest
 
 from blackjack.core.member import Caller
-from blackjack.core.refusals import Why
 from blackjack.moderation import imports, sheets
+from blackjack.moderation.refusals import (
+    FileAmbiguousBalance,
+    FileBadBalance,
+    FileBadId,
+    FileEmpty,
+    FileExtraCells,
+    FileNoHeader,
+    FileOpenQuote,
+    FileRepeatedId,
+    FileRoundedId,
+    FileTooLarge,
+    FileTwoColumns,
+    FileUnreadable,
+)
 from blackjack.moderation.sheets import Balance
 from blackjack.text.decoding import decode
 from blackjack.text.names import clean_name
@@ -55,33 +68,33 @@ def test_the_same_table_however_it_was_saved(text):
 @pytest.mark.parametrize(
     ("row", "why"),
     [
-        ("1.23457E+17,5", Why.FILE_ROUNDED_ID),
-        ("123456789012345000.00,5", Why.FILE_ROUNDED_ID),
-        ("Ada,5", Why.FILE_BAD_ID),
-        ("9999999999999999999,5", Why.FILE_BAD_ID),
-        (f"{A},5", Why.FILE_REPEATED_ID),
+        ("1.23457E+17,5", FileRoundedId),
+        ("123456789012345000.00,5", FileRoundedId),
+        ("Ada,5", FileBadId),
+        ("9999999999999999999,5", FileBadId),
+        (f"{A},5", FileRepeatedId),
         *[
-            (f"{B},{cell}", Why.FILE_BAD_BALANCE)
+            (f"{B},{cell}", FileBadBalance)
             for cell in ("", "-5", "lots", "1e3", "0.125", "10²", "1½", "①", "10000000000000000.01")
         ],
-        (f"{B},1.234", Why.FILE_AMBIGUOUS_BALANCE),
-        (f"{B},1,234", Why.FILE_EXTRA_CELLS),
+        (f"{B},1.234", FileAmbiguousBalance),
+        (f"{B},1,234", FileExtraCells),
     ],
 )
 def test_a_bad_row_is_named(row, why):
     with refused(why) as caught:
         sheets.read(f"Title\nid,balance\n{A},10\n{row}\n".encode())
-    assert caught.value.data["row"] == 4
+    assert caught.value.row == 4
 
 
 @pytest.mark.parametrize(
     ("data", "why"),
     [
-        (f"{A},5".encode(), Why.FILE_NO_HEADER),
-        (b"id,balance\n", Why.FILE_EMPTY),
-        (b"id,cash,bank\n", Why.FILE_TWO_COLUMNS),
-        (b"PK\x03\x04\x14\x00\x06\x00", Why.FILE_UNREADABLE),
-        (b"id,balance\n" + b"1,1\n" * 100_001, Why.FILE_TOO_LARGE),
+        (f"{A},5".encode(), FileNoHeader),
+        (b"id,balance\n", FileEmpty),
+        (b"id,cash,bank\n", FileTwoColumns),
+        (b"PK\x03\x04\x14\x00\x06\x00", FileUnreadable),
+        (b"id,balance\n" + b"1,1\n" * 100_001, FileTooLarge),
     ],
     ids=range(5),
 )
@@ -117,9 +130,9 @@ def test_exports_joined_into_one_file_are_read():
 
 
 def test_an_unquoted_thousands_comma_is_caught_before_an_empty_last_cell():
-    with refused(Why.FILE_EXTRA_CELLS) as caught:
+    with refused(FileExtraCells) as caught:
         read(f"id,balance,note\n{A},10,\n{B},1,234,\n")
-    assert caught.value.data == {"row": 3}
+    assert vars(caught.value) == {"row": 3}
 
 
 # Ids
@@ -142,9 +155,9 @@ def test_columns_of_real_ids_are_read(count):
 )
 def test_a_column_that_lost_digits_is_refused_at_its_first_rounded_id(whole, rounded, digits):
     ids = [A + 1000 * step for step in range(whole)] + [cut_to(digits, B - 10**6 * step) for step in range(rounded)]
-    with refused(Why.FILE_ROUNDED_ID) as caught:
+    with refused(FileRoundedId) as caught:
         read(file_of(ids))
-    assert caught.value.data == {"row": whole + 2, "value": ids[whole]}
+    assert vars(caught.value) == {"row": whole + 2, "value": ids[whole]}
 
 
 def test_an_apostrophe_vouches_for_an_id():
@@ -174,9 +187,9 @@ def test_an_apostrophe_vouches_for_an_id():
     ids=range(11),
 )
 def test_an_unpaired_quote_names_its_row(rows, ending, separator):
-    with refused(Why.FILE_OPEN_QUOTE) as caught:
+    with refused(FileOpenQuote) as caught:
         read(rows.replace(" / ", ending).replace(",", separator))
-    assert caught.value.data == {"row": 3}
+    assert vars(caught.value) == {"row": 3}
 
 
 @pytest.mark.parametrize(
@@ -273,5 +286,5 @@ def test_a_spreadsheets_currency_formats(cell, amount):
 
 @pytest.mark.parametrize("cell", ["-", "5k$", "$-5"])
 def test_a_currency_sign_hides_nothing(cell):
-    with refused(Why.FILE_BAD_BALANCE):
+    with refused(FileBadBalance):
         sheets.read(f"id;balance\n123456789012345678;{cell}".encode())

@@ -4,14 +4,28 @@ import shutil
 import pytest
 from sqlalchemy import text
 
-from blackjack.core.refusals import Why
+from blackjack.core.refusals import Overloaded
 from blackjack.engine.hands import Move
 from blackjack.moderation import closing, members
 from blackjack.reports import history
+from blackjack.reports.refusals import NoRound
 from blackjack.tables import actions
 from blackjack.tables.betting import OnShow
 from blackjack.tables.live.table import Phase
+from blackjack.tables.refusals import (
+    BadBet,
+    BetNotShown,
+    CardComing,
+    NotSeated,
+    NotYourTurn,
+    PlayingElsewhere,
+    Spectator,
+    Stale,
+    TableFull,
+    TooSoon,
+)
 from blackjack.wallets import claims
+from blackjack.wallets.refusals import Short
 from tests.support.world import ADA, BO, CHANNEL, CY, DI, MOD, World, cards, refused
 
 
@@ -33,7 +47,7 @@ async def test_a_split_hand_cannot_move_until_its_card_is_shown(world, stack, cl
     table = await world.solo(ADA)
     await actions.move(world.room, table, ADA, Move.SPLIT)
     assert cards(table.shown(0).hands[0].cards) == "8S"
-    with refused(Why.CARD_COMING):
+    with refused(CardComing):
         await actions.move(world.room, table, ADA, Move.HIT)
     await clock.advance(0.75)
     assert (cards(table.shown(0).hands[0].cards), table.may_act()) == ("8S 3S", [0])
@@ -47,9 +61,9 @@ async def test_a_move_that_cannot_be_afforded_draws_no_card(world, stack, names,
     await world.set_balance(ADA, 100)
     stack(names)
     table = await world.solo(ADA, 100)
-    with refused(Why.SHORT) as caught:
+    with refused(Short) as caught:
         await world.play(ADA, move)
-    assert (caught.value.data["short"], len(table.round.shoe.cards)) == (short * 100, 204)
+    assert (caught.value.short, len(table.round.shoe.cards)) == (short * 100, 204)
 
 
 async def test_two_clicks_from_one_frame_act_once(world, stack, clock):
@@ -59,7 +73,7 @@ async def test_two_clicks_from_one_frame_act_once(world, stack, clock):
     await world.play(ADA, "split")
     clicks = [actions.move(world.room, table, ADA, Move.DOUBLE, table.frame) for _ in range(2)]
     first, second = await asyncio.gather(*clicks, return_exceptions=True)
-    assert (first, second.why, await world.balance(ADA)) == (None, Why.STALE, 700)
+    assert (first, type(second), await world.balance(ADA)) == (None, Stale, 700)
 
 
 async def test_two_clicks_on_deal_stake_once_even_if_the_round_ends_at_once(world, stack):
@@ -68,7 +82,7 @@ async def test_two_clicks_on_deal_stake_once_even_if_the_round_ends_at_once(worl
     table = await world.solo(ADA, 100)
     clicks = [actions.bet(world.room, world.caller(ADA), table.key, 10_000, after=1) for _ in range(2)]
     _, second = await asyncio.gather(*clicks, return_exceptions=True)
-    assert (second.why, await world.balance(ADA)) == (Why.STALE, 1300)
+    assert (type(second), await world.balance(ADA)) == (Stale, 1300)
 
 
 async def test_friends_clicks_all_count_and_a_double_click_does_not(world, stack, clock):
@@ -76,7 +90,7 @@ async def test_friends_clicks_all_count_and_a_double_click_does_not(world, stack
     table = await world.shared_round(ADA, BO)
     clicks = [actions.move(world.room, table, user, Move.HIT, table.frame) for user in (ADA, BO, ADA)]
     *counted, doubled = await asyncio.gather(*clicks, return_exceptions=True)
-    assert (counted, doubled.why) == ([None, None], Why.TOO_SOON)
+    assert (counted, type(doubled)) == ([None, None], TooSoon)
     table.was_shown_to(ADA)
     await clock.advance(0.31)
     await actions.move(world.room, table, ADA, Move.HIT, table.frame)
@@ -85,14 +99,14 @@ async def test_friends_clicks_all_count_and_a_double_click_does_not(world, stack
 
 async def test_bets_in_two_channels_at_once_are_one_bet_though_the_wallet_covers_both(world):
     first, second = await asyncio.gather(world.join(ADA, 100), world.join(ADA, 30, channel=5), return_exceptions=True)
-    assert (second.why, second.data) == (Why.PLAYING_ELSEWHERE, {"table_key": first.key})
+    assert (type(second), second.channel_id) == (PlayingElsewhere, first.channel_id)
     account = await world.account(ADA)
     assert (account.balance, account.held, world.room.open_table("c5")) == (90_000, 10_000, None)
 
 
 async def test_a_bet_elsewhere_leaves_a_table_only_if_it_is_accepted(world):
     first = await world.join(ADA, 100)
-    with refused(Why.BAD_BET):
+    with refused(BadBet):
         await world.join(ADA, "abc", channel=5)
     assert ADA in first.state.players
     await world.join(ADA, 30, channel=5)
@@ -118,7 +132,7 @@ async def test_the_table_needs_no_host_and_stands_a_silent_seat(world, stack, cl
     table = await world.shared_round(ADA, BO, bet=100)
     await actions.leave(world.room, ADA)
     deadlines = dict(table.deadlines)
-    with refused(Why.SPECTATOR):
+    with refused(Spectator):
         await actions.move(world.room, table, CY, Move.STAND, table.frame)
     assert table.deadlines == deadlines
     await clock.advance(30)
@@ -137,7 +151,7 @@ async def test_seats_act_in_order(world, stack):
     await world.set(turns="in_order")
     stack("T A T 7 9 K 8 T")
     table = await world.shared_round(ADA, BO, CY)
-    with refused(Why.NOT_YOUR_TURN):
+    with refused(NotYourTurn):
         await world.play(CY, "stand")
     frame = table.frame
     await world.join(DI, 10)
@@ -155,7 +169,7 @@ async def test_an_evening(world, stack, clock):
     assert table.phase is Phase.BETTING
     await clock.advance(0.1)
     await world.join(CY, 10)
-    with refused(Why.TABLE_FULL):
+    with refused(TableFull):
         await world.join(DI, 10)
     await clock.advance(20)
     await world.play(ADA, "stand")
@@ -205,7 +219,7 @@ async def test_the_seed_is_sealed_before_the_bet_and_never_used_again(world, sta
     stack("T 7 9 T")
     table = await world.solo(ADA)
     sealed = table.state.seed
-    with refused(Why.NO_ROUND):
+    with refused(NoRound):
         await history.past_round(world.room, 1, ADA)
     await clock.advance(1000)
     assert world.room.tables == {}
@@ -278,7 +292,7 @@ async def test_overload_refuses_new_rounds_and_finishes_open_ones(world, stack):
     stack("T 7 T T")
     await world.solo(ADA, 100)
     world.house.is_behind = lambda: True
-    with refused(Why.OVERLOADED):
+    with refused(Overloaded):
         await world.solo(BO)
     await world.play(ADA, "stand")
     assert [await world.balance(user) for user in (ADA, BO)] == [1100, 1000]
@@ -289,7 +303,7 @@ async def test_pruning_keeps_the_books_the_statistics_and_open_tables(world, sta
     await world.solo(ADA, 100)
     await world.join(BO)
     await world.house.records.prune(clock.now() + 1)
-    with refused(Why.NO_ROUND):
+    with refused(NoRound):
         await history.past_round(world.room, None, ADA)
     await world.restart()
     assert ((await world.account(ADA)).net, list(world.room.tables)) == (15_000, [f"c{CHANNEL}"])
@@ -364,7 +378,7 @@ async def test_a_seat_is_given_up_by_leaving_and_by_the_end_of_a_solo_hand(world
     await world.join(CY)
     await actions.leave(world.room, BO)
     for user in (ADA, BO):
-        with refused(Why.NOT_SEATED):
+        with refused(NotSeated):
             await actions.leave(world.room, user)
 
 
@@ -386,6 +400,6 @@ async def test_bets_at_either_limit_are_offered(world):
     await world.set(default_bet=5)
     table = await world.join(BO)
     await actions.choose_bet(world.room, world.caller(ADA), table.key, "500")
-    with refused(Why.BET_NOT_SHOWN) as caught:
+    with refused(BetNotShown) as caught:
         await actions.bet(world.room, world.caller(ADA), table.key, OnShow(500))
-    assert caught.value.data["offers"].amounts == (50_000, 500)
+    assert caught.value.offers.amounts == (50_000, 500)

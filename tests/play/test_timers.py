@@ -2,10 +2,10 @@ import asyncio
 
 import pytest
 
-from blackjack.core.refusals import Why
 from blackjack.engine.hands import Move
 from blackjack.tables import actions
 from blackjack.tables.live.table import Phase
+from blackjack.tables.refusals import TooSoon, TournamentJustEnded
 from blackjack.tables.stored import Stage
 from storage.errors import UnavailableError
 from tests.support.world import ADA, BO, CY, refused
@@ -127,7 +127,7 @@ async def test_a_lobby_of_two_starts_after_a_minute_and_then_gives_time_to_bet(w
 async def test_a_bet_that_may_mean_chips_stakes_credits_again_after_ten_minutes(world, clock):
     await actions.enter_tournament(world.room, world.caller(ADA))
     await clock.advance(60 + 599)
-    with refused(Why.TOURNAMENT_JUST_ENDED):
+    with refused(TournamentJustEnded):
         await actions.bet(world.room, world.caller(ADA), "c5", "10", may_mean_chips=True)
     await clock.advance(1)
     await actions.bet(world.room, world.caller(ADA), "c5", "10", may_mean_chips=True)
@@ -154,7 +154,7 @@ async def test_the_click_gap_ends_soon_after_the_answer_or_by_itself(world, stac
     if answered:
         table.was_shown_to(ADA)
     await clock.advance(gap_seconds - 0.01)
-    with refused(Why.TOO_SOON):
+    with refused(TooSoon):
         await actions.move(world.room, table, ADA, Move.HIT, table.frame)
     await clock.advance(0.02)
     await actions.move(world.room, table, ADA, Move.HIT, table.frame)

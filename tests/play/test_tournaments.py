@@ -2,13 +2,23 @@ from contextlib import nullcontext
 
 import pytest
 
-from blackjack.core.refusals import Why
 from blackjack.engine.hands import Move
+from blackjack.learning.refusals import NoHintsInTournaments
 from blackjack.moderation import closing
 from blackjack.privacy import controls
 from blackjack.tables import actions
+from blackjack.tables.refusals import (
+    BuyInOverCap,
+    PlayingElsewhere,
+    PrizeOverCap,
+    ShortOfChips,
+    TooFewEntrants,
+    TournamentOver,
+    TournamentRunning,
+)
 from blackjack.tables.stored import Stage
 from blackjack.wallets import gifts
+from blackjack.wallets.refusals import ReceiveCap
 from tests.support.world import ADA, BO, CHANNEL, CY, DI, MOD, refused
 
 ADA_LOSES = "T T 8 7 T T"
@@ -40,7 +50,7 @@ async def test_a_tie_splits_the_pot_to_the_hundredth_and_idlers_bet_the_minimum(
     await clock.advance(30)
     table = world.room.table_of(ADA)
     assert table.state.record.deal.bets == (5000, 5000, 1000)
-    with refused(Why.NO_HINTS_IN_TOURNAMENTS):
+    with refused(NoHintsInTournaments):
         actions.hint(world.room, table, ADA)
     await clock.advance(30)
     assert await balances(world, ADA, BO, CY) == [1005.01, 1005, 989.99]
@@ -50,7 +60,7 @@ async def test_a_tie_splits_the_pot_to_the_hundredth_and_idlers_bet_the_minimum(
 
 async def test_too_few_entrants_are_refunded(world, clock):
     table = await enter(world, ADA, start=False)
-    with refused(Why.TOO_FEW_ENTRANTS):
+    with refused(TooFewEntrants):
         await actions.start_tournament(world.room, world.caller(ADA))
     await clock.advance(60)
     account = await world.account(ADA)
@@ -73,16 +83,16 @@ async def test_leaving_forfeits_unless_a_moderator_closes_it(world, stack, close
 
 
 async def test_the_gift_caps_are_checked_at_entry_and_kept_free(world):
-    with refused(Why.BUY_IN_OVER_CAP) as caught:
+    with refused(BuyInOverCap) as caught:
         await enter(world, ADA, buy_in="300")
-    assert caught.value.data["highest"] == 25_000
+    assert caught.value.highest == 25_000
     table = await enter(world, ADA, BO, buy_in="200", start=False)
     assert table.state.tournament.places == 2
-    with refused(Why.PRIZE_OVER_CAP):
+    with refused(PrizeOverCap):
         await enter(world, CY, buy_in="200")
-    with refused(Why.RECEIVE_CAP):
+    with refused(ReceiveCap):
         await gifts.give(world.room, world.caller(DI), world.caller(ADA), "101")
-    with refused(Why.PLAYING_ELSEWHERE):
+    with refused(PlayingElsewhere):
         await world.solo(ADA)
     assert await balances(world, ADA, CY) == [800, 1000]
 
@@ -93,7 +103,7 @@ async def test_chips_limit_a_double(world, stack):
     await bet(world, ADA, 500)
     await bet(world, BO, 10)
     await world.play(ADA, "split")
-    with refused(Why.SHORT_OF_CHIPS):
+    with refused(ShortOfChips):
         await world.play(ADA, "double")
 
 
@@ -179,7 +189,7 @@ async def test_a_double_can_take_every_chip_and_is_off_beyond_that(world, stack)
     await bet(world, ADA, 500)
     await bet(world, BO, 500)
     assert [Move.DOUBLE in table.choices(seat) for seat in (0, 1)] == [False, True]
-    with refused(Why.SHORT_OF_CHIPS):
+    with refused(ShortOfChips):
         await world.play(ADA, "double")
 
 
@@ -268,7 +278,7 @@ async def test_no_new_lobby_opens_until_the_last_hand_is_shown(world, stack, clo
     await bet(world, BO, 10)
     await world.play(ADA, "stand")
     await actions.move(world.room, world.room.table_of(BO), BO, Move.STAND)
-    with refused(Why.TOURNAMENT_RUNNING):
+    with refused(TournamentRunning):
         await enter(world, CY, start=False)
     await clock.advance(4)
     assert list((await enter(world, CY, start=False)).state.players) == [CY]
@@ -279,7 +289,7 @@ async def test_entering_again_costs_nothing_and_an_old_lobbys_button_enters_no_o
     old_lobby = table.state.id
     await actions.leave(world.room, ADA)
     await enter(world, BO, BO, start=False)
-    with refused(Why.TOURNAMENT_OVER):
+    with refused(TournamentOver):
         await actions.enter_tournament(world.room, world.caller(ADA), lobby=old_lobby)
     assert await balances(world, ADA, BO) == [1000, 900]
 

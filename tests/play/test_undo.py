@@ -2,13 +2,14 @@ import asyncio
 
 import pytest
 
-from blackjack.core.refusals import Why
-from blackjack.core.settings import SettingError
+from blackjack.core.refusals import BadSetting
 from blackjack.moderation import imports, new_season, sheets
+from blackjack.moderation.refusals import Overtaken
 from blackjack.moderation.sheets import Balance
 from blackjack.privacy import controls
 from blackjack.tables import actions
 from blackjack.wallets import claims, gifts
+from blackjack.wallets.refusals import RescueNotGiven, WalletFull
 from storage.book import MAX_BALANCE
 from tests.support.world import ADA, BO, CY, DI, MOD, World, refused
 
@@ -96,7 +97,7 @@ async def test_undoing_a_reset_brings_back_the_rescue_marks(world):
     await world.set_balance(ADA, 0)
     await claims.rescue(world.room, world.caller(ADA))
     await world.undo(await world.reset(ADA))
-    with refused(Why.RESCUE_NOT_GIVEN):
+    with refused(RescueNotGiven):
         await gifts.give(world.room, world.caller(ADA), world.caller(BO), "50")
 
 
@@ -137,9 +138,9 @@ OVERTAKEN = {
 async def test_an_undo_that_would_wipe_a_later_action_names_it(world, case):
     before = await world.boards(), world.room.settings
     actions = [await action for action in OVERTAKEN[case](world)]
-    with refused(Why.OVERTAKEN) as caught:
+    with refused(Overtaken) as caught:
         await world.undo(actions[0])
-    assert caught.value.data["later"] == actions[-1].number
+    assert caught.value.later == actions[-1].number
     for action in reversed(actions):
         await world.undo(action)
     assert (await world.boards(), world.room.settings) == before
@@ -229,7 +230,7 @@ async def test_a_banned_member_is_off_every_board_but_still_exported(world, stac
 async def test_no_ceiling_freezes_a_table(world, stack):
     await world.set(max_bet=10**9)
     await world.import_balances({ADA: MAX_BALANCE // 100 - 10**11, BO: MAX_BALANCE // 100})
-    with refused(Why.WALLET_FULL):
+    with refused(WalletFull):
         await world.solo(BO)
 
     def nearly_overflow(book):
@@ -264,7 +265,7 @@ async def test_an_undo_does_not_cross_a_limit_that_another_undo_brought_back(wor
     await world.set(min_bet=600)
     lowered = await world.set(min_bet=5)
     await world.undo(raised)
-    with pytest.raises(SettingError):
+    with pytest.raises(BadSetting):
         await world.undo(lowered)
     assert (world.room.settings.table.min_bet, world.room.settings.table.max_bet) == (5, 500)
 

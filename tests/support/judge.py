@@ -3,7 +3,6 @@
 import itertools
 
 from blackjack.core.refusals import Refusal
-from blackjack.core.settings import SettingError
 from blackjack.moderation import new_season
 from blackjack.reports import leaderboards
 from blackjack.wallets import seasons
@@ -57,8 +56,8 @@ class Judge:
         """Returns whether the bot accepted. `report` picks from its answer what the model's `accept` returns."""
         try:
             answer = await request
-        except (Refusal, SettingError) as refusal:
-            code = refusal.why.value if isinstance(refusal, Refusal) else "bad_setting"
+        except Refusal as refusal:
+            code = refusal.code
             assert code in verdict.refusals, f"{name} was refused as {code}, not {verdict.refusals or 'accepted'}"
             self.tally[f"refused as {code}"] += 1
             return False

@@ -1,7 +1,7 @@
 """The game without Discord: a casino on a real database, and short ways to act in it."""
 
 import itertools
-from contextlib import AsyncExitStack, contextmanager
+from contextlib import AsyncExitStack
 from pathlib import Path
 
 import pytest
@@ -9,7 +9,6 @@ import pytest
 from blackjack.app import open_casino
 from blackjack.config import Config, StorageConfig
 from blackjack.core.member import Caller
-from blackjack.core.refusals import Refusal
 from blackjack.core.settings import Settings, overridden
 from blackjack.engine.cards import NAMES
 from blackjack.engine.hands import Move
@@ -32,11 +31,8 @@ SERVER, CHANNEL = 10 << 22, 77
 ADA, BO, CY, DI, MOD = 101, 102, 103, 104, 199
 
 
-@contextmanager
-def refused(why):
-    with pytest.raises(Refusal) as caught:
-        yield caught
-    assert caught.value.why is why
+def refused(kind):
+    return pytest.raises(kind)
 
 
 def cards(hand):

@@ -10,10 +10,24 @@ from enum import Enum, auto
 from typing import Protocol
 
 from blackjack.core.clock import EARLY_SECONDS, Clock, Timer
-from blackjack.core.refusals import Refusal, Why
 from blackjack.core.settings import Settings
 from blackjack.engine.hands import Move, Seat
 from blackjack.engine.round import Round
+from blackjack.tables.refusals import (
+    CannotDouble,
+    CannotHit,
+    CannotSplit,
+    CannotSurrender,
+    CardComing,
+    HandFinished,
+    InsuranceFirst,
+    NoHand,
+    NoInsurance,
+    NotYourTurn,
+    Spectator,
+    Stale,
+    TooSoon,
+)
 from blackjack.tables.stored import Stage, TableKind, TableState
 
 CLICK_GAP_SECONDS = 0.3
@@ -26,10 +40,10 @@ UNANSWERED_CLICK_SECONDS = 3
 _SLEPT_SECONDS = 10
 
 _ILLEGAL = {
-    Move.HIT: Why.CANNOT_HIT,
-    Move.DOUBLE: Why.CANNOT_DOUBLE,
-    Move.SPLIT: Why.CANNOT_SPLIT,
-    Move.SURRENDER: Why.CANNOT_SURRENDER,
+    Move.HIT: CannotHit,
+    Move.DOUBLE: CannotDouble,
+    Move.SPLIT: CannotSplit,
+    Move.SURRENDER: CannotSurrender,
 }
 
 
@@ -153,32 +167,31 @@ class Table:
         """The user's seat, if it may make this move (or any, for None) now. `frame` comes from a button."""
         index = self.state.seat_of(user_id)
         if index is None:
-            raise Refusal(Why.NO_HAND if frame is None else Why.SPECTATOR)
+            raise NoHand if frame is None else Spectator
         played = self.round
         assert played
         insures = move in (Move.INSURE, Move.DECLINE)
         if frame is not None and (played.over or frame != self.frame or insures > played.insuring):
-            raise Refusal(Why.STALE)
+            raise Stale
         if self.between_rounds:
-            raise Refusal(Why.NO_HAND)
+            raise NoHand
         if index in self._reveals:
-            raise Refusal(Why.CARD_COMING)
+            raise CardComing
         if not played.awaits(index):
-            raise Refusal(Why.NOT_YOUR_TURN if played.insuring else Why.HAND_FINISHED)
+            raise NotYourTurn if played.insuring else HandFinished
         if index not in self.deadlines:
-            raise Refusal(Why.NOT_YOUR_TURN)
+            raise NotYourTurn
         if frame is not None:
             self.check_click_gap(user_id)
         if move is not None and move not in played.legal(index):
-            why = Why.INSURANCE_FIRST if played.insuring else _ILLEGAL.get(move, Why.NO_INSURANCE)
-            raise Refusal(why)
+            raise InsuranceFirst if played.insuring else _ILLEGAL.get(move, NoInsurance)
         return index
 
     def check_click_gap(self, user_id: int) -> None:
         """A second tap that follows a move this closely was made before its result could be read."""
         if self.venue.clock.monotonic() < self._clickable_at.get(user_id, 0):
             # Alone at a table, a redraw says all that there is to say.
-            raise Refusal(Why.STALE if self.kind is TableKind.SOLO else Why.TOO_SOON)
+            raise Stale if self.kind is TableKind.SOLO else TooSoon
 
     def note_click(self, user_id: int) -> None:
         """The gap counts from when the click is answered, or ends by itself if it never is."""

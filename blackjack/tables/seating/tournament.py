@@ -5,12 +5,28 @@ from collections.abc import Set
 from msgspec.structs import replace
 
 from blackjack.core.member import Caller
-from blackjack.core.refusals import Refusal, Why
 from blackjack.engine.hands import Move, Seat
 from blackjack.engine.payout import Payout
 from blackjack.engine.rules import CREDIT, MAX_SEATS
 from blackjack.tables.betting import Asked, agreed_bet
 from blackjack.tables.change import Dealer
+from blackjack.tables.refusals import (
+    BadBuyIn,
+    BetsClosed,
+    BuyInOverCap,
+    FreeTournamentsOnly,
+    LastSeasonsTournament,
+    NotEntered,
+    OutOfChips,
+    PrizeOverCap,
+    ShortOfChips,
+    Stale,
+    TooFewEntrants,
+    TournamentNotStarted,
+    TournamentOver,
+    TournamentRunning,
+    TournamentTerms,
+)
 from blackjack.tables.stored import CHIP_LIMITS, MIN_CHIP_BET, STARTING_CHIPS, SeatHolder, Stage, TableState, Tournament
 from blackjack.text.numbers import is_share, read_amount
 from blackjack.wallets.limits import count_as_given, count_as_received, giveable, room_to_give, room_to_receive
@@ -32,15 +48,15 @@ class TournamentDealer(Dealer):
     @property
     def _tournament(self) -> Tournament:
         if not self.state.open or self.state.tournament is None:
-            raise Refusal(Why.TOURNAMENT_OVER)
+            raise TournamentOver
         return self.state.tournament
 
     def enter(self, caller: Caller, buy_in_text: str | None, hands: int | None, saw_terms: bool) -> None:
         """Open the tournament, or join the one that is open. No more than the default is staked unasked."""
         if not self.table.between_rounds or (self.state.open and self._tournament.stage is not Stage.LOBBY):
-            raise Refusal(Why.TOURNAMENT_RUNNING)
+            raise TournamentRunning
         if self.state.open and self._season() < self.book.server.season:
-            raise Refusal(Why.LAST_SEASONS_TOURNAMENT)
+            raise LastSeasonsTournament
         account = self._admit(caller)
         buy_in = None if buy_in_text is None else self._read_buy_in(buy_in_text, account)
         if self.state.tournament is None:
@@ -50,10 +66,11 @@ class TournamentDealer(Dealer):
         if buy_in is None and (saw_terms or tournament.buy_in <= DEFAULT_BUY_IN):
             buy_in = tournament.buy_in
         if buy_in != tournament.buy_in or hands not in (None, tournament.hands):
-            lobby = self.table.key, self.state.id
-            raise Refusal(Why.TOURNAMENT_TERMS, buy_in=tournament.buy_in, hands=tournament.hands, lobby=lobby)
+            raise TournamentTerms(
+                buy_in=tournament.buy_in, hands=tournament.hands, table_key=self.table.key, table_id=self.state.id
+            )
         if tournament.buy_in and not economy.gifts:
-            raise Refusal(Why.FREE_TOURNAMENTS_ONLY)
+            raise FreeTournamentsOnly
         self._reserve_the_pot()
         count_as_given(self.book, account, economy, tournament.buy_in)
         self.book.hold(account, self.table.key, Reason.BUY_IN, self._key(), tournament.buy_in)
@@ -64,11 +81,11 @@ class TournamentDealer(Dealer):
 
     def start(self, user_id: int) -> None:
         if self._tournament.stage is not Stage.LOBBY:
-            raise Refusal(Why.STALE)
+            raise Stale
         if user_id not in self.state.players:
-            raise Refusal(Why.NOT_ENTERED)
+            raise NotEntered
         if len(self.state.players) < MIN_ENTRANTS:
-            raise Refusal(Why.TOO_FEW_ENTRANTS)
+            raise TooFewEntrants
         self._set(stage=Stage.RUNNING)
 
     def choose_bet(self, caller: Caller, text: str) -> int:
@@ -78,17 +95,17 @@ class TournamentDealer(Dealer):
 
     def bet(self, caller: Caller, asked: Asked) -> None:
         if self._tournament.stage is Stage.LOBBY:
-            raise Refusal(Why.TOURNAMENT_NOT_STARTED)
+            raise TournamentNotStarted
         if caller.user_id not in self.state.players:
-            raise Refusal(Why.NOT_ENTERED)
+            raise NotEntered
         if not self.table.between_rounds:
-            raise Refusal(Why.BETS_CLOSED)
+            raise BetsClosed
         player = self.state.players[caller.user_id]
         if player.chips < MIN_CHIP_BET:
-            raise Refusal(Why.OUT_OF_CHIPS)
+            raise OutOfChips
         bet = agreed_bet(asked, self._bettor(player.usual_bet or MIN_CHIP_BET, player.chips), CHIP_LIMITS)
         if bet > player.chips:
-            raise Refusal(Why.SHORT_OF_CHIPS, need=bet, balance=player.chips)
+            raise ShortOfChips(need=bet, balance=player.chips)
         self._place(caller, bet)
 
     def betting_ended(self) -> None:
@@ -178,9 +195,9 @@ class TournamentDealer(Dealer):
             entrant.reserved = 0
             room = room_to_receive(self.book, entrant, self.settings.economy)
             if len(self.state.players) < MIN_ENTRANTS and room < MIN_ENTRANTS * buy_in:
-                raise Refusal(Why.BUY_IN_OVER_CAP, room=room, highest=room // MIN_ENTRANTS)
+                raise BuyInOverCap(allowance=room, highest=room // MIN_ENTRANTS)
             if room < pot(self.state):
-                raise Refusal(Why.PRIZE_OVER_CAP, name=player.name, pot=pot(self.state), room=room)
+                raise PrizeOverCap(name=player.name, pot=pot(self.state), allowance=room)
             entrant.reserved = pot(self.state)
             rooms.append(room)
         self._set(places=min(rooms) // buy_in if buy_in else MAX_SEATS)
@@ -194,7 +211,7 @@ class TournamentDealer(Dealer):
     def _read_buy_in(self, text: str, account: Account) -> int:
         buy_in = read_amount(text, giveable(account))
         if buy_in is None or buy_in < 0:
-            raise Refusal(Why.BAD_BUY_IN)
+            raise BadBuyIn
         room = room_to_receive(self.book, account, self.settings.economy) // MIN_ENTRANTS
         most = min(room, room_to_give(self.book, account, self.settings.economy))
         return min(buy_in, most) if is_share(text) else buy_in
@@ -235,7 +252,7 @@ class TournamentDealer(Dealer):
         assert self.round and index is not None
         free = self.state.free_chips(self.round, index)
         if amount > free:
-            raise Refusal(Why.SHORT_OF_CHIPS, need=amount, balance=free)
+            raise ShortOfChips(need=amount, balance=free)
 
     def _pay(self, seated: SeatHolder, seat: Seat, bet: int, payout: Payout) -> SeatHolder:
         if player := self.state.players.get(seated.user_id):

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 import discord
 from discord import app_commands
 
-from blackjack.core.refusals import Refusal, Why
 from blackjack.moderation import bulk, closing, imports, members, new_season, sheets, undo
 from blackjack.reports import history
 from blackjack.text.names import clean_text
@@ -15,6 +14,7 @@ from blackjack.ui.commands.learn import RoundNumber
 from blackjack.ui.commands.tables import AmountText
 from blackjack.ui.commands.wallet import PageNumber, show_history
 from blackjack.ui.confirmations import Rank
+from blackjack.ui.refusals import FileNotDelivered
 from blackjack.ui.request import Ask, attachment, caller_of
 from blackjack.ui.routing import Routes
 from blackjack.ui.screens import hands
@@ -170,7 +170,7 @@ async def import_command(ask: Ask, file: discord.Attachment, reason: ReasonText 
         data = await file.read()
     except REQUEST_ERRORS as error:
         ask.services.note_failure("downloading an import", error)
-        raise Refusal(Why.FILE_NOT_DELIVERED) from None
+        raise FileNotDelivered from None
     sheet = await ask.room.house.worker.run(sheets.read, data)
     balances, before = await imports.preview_import(ask.room, sheet.balances)
 

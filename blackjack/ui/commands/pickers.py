@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 import discord
 from discord import ChannelType, Permissions
 
-from blackjack.core.refusals import Refusal, Why
 from blackjack.core.settings import value_of
 from blackjack.moderation.settings import change_setting
 from blackjack.text.names import clean_text
 from blackjack.text.numbers import tidy
 from blackjack.text.words import say
 from blackjack.ui.confirmations import Rank
+from blackjack.ui.refusals import EveryoneAsModerators
 from blackjack.ui.request import Ask
 from blackjack.ui.rights import AnyChannel, invite_link, is_hidden, known_rights
 from blackjack.ui.routing import Routes
@@ -216,5 +216,5 @@ async def show_or_change(ask: Ask, key: str, text: str | None) -> None:
 async def pick(ask: Ask, key: str) -> None:
     _require_rights(ask, key)
     if key == _ROLE and ask.room.server_id in _picked(ask):
-        raise Refusal(Why.EVERYONE_AS_MODERATORS)
+        raise EveryoneAsModerators
     await _change(ask, key, _picked(ask))

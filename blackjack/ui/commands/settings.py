@@ -7,14 +7,15 @@ import discord
 from discord import app_commands
 from msgspec import inspect
 
-from blackjack.core.refusals import Refusal, Why
-from blackjack.core.settings import SECTIONS, SettingError, allowed_values, value_of
+from blackjack.core.refusals import NoSetting
+from blackjack.core.settings import SECTIONS, allowed_values, value_of
 from blackjack.moderation.settings import change_setting
 from blackjack.text.names import clean_text
 from blackjack.text.numbers import ambiguous_mark, read_amount, tidy
 from blackjack.text.words import allowed, say
 from blackjack.ui.commands import pickers
 from blackjack.ui.commands.learn import edge_line
+from blackjack.ui.refusals import AmbiguousNumber
 from blackjack.ui.request import Ask
 from blackjack.ui.routing import Routes
 from blackjack.ui.screens.moderation import report, setting_value
@@ -76,7 +77,7 @@ def _read_value(ask: Ask, key: str, text: str) -> Any:
             return _SWITCH.get(tidy(text), tidy(text))
         case inspect.IntType() | inspect.FloatType() if re.search(r"\d", text):
             if ambiguous_mark(tidy(text)) == ".":
-                raise Refusal(Why.AMBIGUOUS_NUMBER, value=tidy(text))
+                raise AmbiguousNumber(value=tidy(text))
             hundredths = read_amount(text, 0)
             return text if hundredths is None else hundredths / 100
         case inspect.LiteralType():
@@ -118,7 +119,7 @@ async def settings(ask: Ask, setting: SettingText | None = None, value: SettingT
         return
     key = _key(setting)
     if key not in SECTIONS:
-        raise SettingError(clean_text(setting), None)
+        raise NoSetting(key=clean_text(setting))
     if SECTIONS[key] == "server":
         await pickers.show_or_change(ask, key, value)
     elif value is None:

@@ -7,12 +7,12 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from blackjack.core.refusals import Refusal, Why
 from blackjack.core.settings import BetLimits
 from blackjack.engine.hands import Move
 from blackjack.tables import actions
-from blackjack.tables.betting import Asked, Offers, OnShow
+from blackjack.tables.betting import Asked, OnShow
 from blackjack.tables.live.table import Table
+from blackjack.tables.refusals import NotYourTable, Offers, OldButton, Stale, TournamentOver
 from blackjack.tables.seating.tournament import MAX_TOURNAMENT_HANDS
 from blackjack.tables.stored import CHIP_LIMITS, TableKind
 from blackjack.text.words import amount, say
@@ -36,7 +36,7 @@ def _publisher(ask: Ask, table: Table) -> Publisher:
 
 def _check_owner(ask: Ask, key: str) -> None:
     if key[0] == TableKind.SOLO and key != TableKind.SOLO.key(ask.user_id):
-        raise Refusal(Why.NOT_YOUR_TABLE)
+        raise NotYourTable
 
 
 async def clicked_table(ask: Ask, key: str) -> Table:
@@ -48,9 +48,9 @@ async def _named_table(ask: Ask, key: str, table_id: str) -> Table:
     """A channel's tables share a key, so a button also says which of them it was made for."""
     table = await clicked_table(ask, key)
     if not table_id:
-        raise Refusal(Why.STALE)
+        raise Stale
     if table_id != table.state.id:
-        raise Refusal(Why.TOURNAMENT_OVER if table.kind is TableKind.TOURNAMENT else Why.OLD_BUTTON)
+        raise TournamentOver if table.kind is TableKind.TOURNAMENT else OldButton
     return table
 
 
@@ -93,8 +93,8 @@ async def _redrawing_if_stale(ask: Ask, key: str) -> AsyncIterator[None]:
     """A stale click is a double click, or comes from a message that a crash left behind. Both want a redraw."""
     try:
         yield
-    except Refusal as refusal:
-        if refusal.why is not Why.STALE or ask.table_message is None:
+    except Stale:
+        if ask.table_message is None:
             raise
         await _publisher(ask, await clicked_table(ask, key)).show(ask)
 
@@ -187,7 +187,7 @@ async def move_click(ask: Ask, key: str, frame: str, move: str) -> None:
     table = await clicked_table(ask, key)
     async with _redrawing_if_stale(ask, key):
         if table.round is None:
-            raise Refusal(Why.STALE)
+            raise Stale
         await actions.move(ask.room, table, ask.user_id, Move(move), frame)
         await _publisher(ask, table).show(ask)
 
@@ -238,7 +238,7 @@ async def _leave_or_ask(ask: Ask, key: str | None) -> Table | None:
     async def forfeit() -> str:
         seat = ask.room.table_of(ask.user_id)
         if seat is None or seat.state.id != table_id:
-            raise Refusal(Why.TOURNAMENT_OVER)
+            raise TournamentOver
         await actions.leave(ask.room, ask.user_id)
         return say("tournament.left")
 

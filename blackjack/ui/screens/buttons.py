@@ -1,14 +1,14 @@
 """The buttons under each message. An id is a handler's name and its arguments, so no view is ever kept."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import discord
 from discord import ButtonStyle
 
 from blackjack.engine.hands import Move
-from blackjack.tables.betting import Offers
 from blackjack.tables.live.table import Phase, Table
+from blackjack.tables.refusals import Offers
 from blackjack.tables.seating.tournament import MIN_ENTRANTS
 from blackjack.tables.stored import Stage, TableKind
 from blackjack.text.words import say
@@ -72,14 +72,9 @@ def pager(prefix: str, page: int, has_more: bool) -> discord.ui.View:
     return view_of([previous, Button("next", f"{prefix}:{page + 1}", enabled=has_more)])
 
 
-def ways_on(refused: Mapping[str, Any]) -> list[Button]:
-    """The buttons under a refusal, from its data."""
-    if "offers" in refused:
-        return offer_buttons(refused["offers"])
-    if "lobby" in refused:
-        join, (key, table_id) = _TABLE_BUTTONS["join"], refused["lobby"]
-        return [join._replace(id=join.id.format(key=key, id=table_id))]
-    return [Button(claim, claim, ButtonStyle.success) for claim, at in refused.get("waits", {}).items() if not at]
+def join_button(table_key: str, table_id: str) -> Button:
+    join = _TABLE_BUTTONS["join"]
+    return join._replace(id=join.id.format(key=table_key, id=table_id))
 
 
 def offer_buttons(offers: Offers) -> list[Button]:

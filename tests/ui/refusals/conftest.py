@@ -15,9 +15,9 @@ from tests.support.payloads import MODERATOR_ID, File, User
 from tests.support.wire import CHANNEL, SERVER
 
 
-def _pattern(why):
+def _pattern(kind):
     """The refusal's words, with anything in each blank."""
-    parts = string.Formatter().parse(catalogue()[f"refused.{why}"])
+    parts = string.Formatter().parse(catalogue()[f"refused.{kind.code}"])
     return "".join(re.escape(text) + (".+" if blank else "") for text, blank, _, _ in parts)
 
 
@@ -43,12 +43,12 @@ class Scene:
         }
         return await casino.house.database.read(_stored_rows), tables
 
-    async def refused(self, why, attempt, saying=""):
+    async def refused(self, kind, attempt, saying=""):
         """`saying` is the part of the answer that holds its figures or names. Returns the answer."""
         before = await self.state()
         interaction = await attempt
         answer = interaction.message
-        assert re.match(_pattern(why), answer.text), answer.text
+        assert re.match(_pattern(kind), answer.text), answer.text
         assert saying in answer.text
         assert answer.private
         assert await self.state() == before

@@ -1,4 +1,23 @@
-from blackjack.core.refusals import Why
+from blackjack.moderation.refusals import AccountDeleted, UndoOfDeleted
+from blackjack.privacy.refusals import CardsOut, NoAccount
+from blackjack.ui.refusals import IsBot
+from blackjack.wallets.refusals import (
+    BadAmount,
+    Banned,
+    CannotReceive,
+    DailyClaimed,
+    DailyOff,
+    GiftsOff,
+    GiftToSelf,
+    GiveCap,
+    OnBreak,
+    ReceiveCap,
+    RescueNotGiven,
+    RescueNotNeeded,
+    RescueOff,
+    RescueWait,
+    WalletFull,
+)
 from tests.support import payloads
 from tests.support.fakes import START
 from tests.support.payloads import APPLICATION_ID, MODERATOR_ID, User
@@ -15,74 +34,74 @@ async def assert_locked_out(scene, why, saying=""):
     for command in ("blackjack", "table", "tournament", "daily"):
         await scene.refused(why, scene.slash(ADA, command), saying)
     await scene.refused(why, give(scene, ADA, BO, 5), saying)
-    await scene.refused(Why.CANNOT_RECEIVE, give(scene, BO, ADA, 5), "player1 cannot")
+    await scene.refused(CannotReceive, give(scene, BO, ADA, 5), "player1 cannot")
 
 
 async def test_a_banned_member(scene):
     await scene.mod("ban", ADA)
-    await assert_locked_out(scene, Why.BANNED)
+    await assert_locked_out(scene, Banned)
 
 
 async def test_a_member_on_a_break(scene):
     await scene.confirmed(ADA, "account break", length="1h")
-    await assert_locked_out(scene, Why.ON_BREAK, f"<t:{START + 3600:.0f}:f>")
+    await assert_locked_out(scene, OnBreak, f"<t:{START + 3600:.0f}:f>")
 
 
 async def test_a_full_wallet(scene):
     await scene.confirmed(MODERATOR_ID, "mod import", file=scene.upload(f"id,balance\n{ADA},{10**16}"))
-    await assert_locked_out(scene, Why.WALLET_FULL)
+    await assert_locked_out(scene, WalletFull)
 
 
 async def test_the_daily(scene):
     await scene.slash(ADA, "daily")
-    await scene.refused(Why.DAILY_CLAIMED, scene.slash(ADA, "daily"), MIDNIGHT)
+    await scene.refused(DailyClaimed, scene.slash(ADA, "daily"), MIDNIGHT)
     await scene.set(daily_credits=0)
-    await scene.refused(Why.DAILY_OFF, scene.slash(BO, "daily"))
+    await scene.refused(DailyOff, scene.slash(BO, "daily"))
 
 
 async def test_rescue_credits(scene):
     await scene.set_balance(ADA, 2)
     offer = (await scene.shown(ADA, "blackjack")).snapshot()
     await scene.click(ADA, offer, "Take rescue credits")
-    await scene.refused(Why.RESCUE_NOT_NEEDED, scene.click(ADA, offer, "Take rescue credits"))
-    await scene.refused(Why.RESCUE_NOT_GIVEN, give(scene, ADA, BO, "2.01"), "up to 2.")
+    await scene.refused(RescueNotNeeded, scene.click(ADA, offer, "Take rescue credits"))
+    await scene.refused(RescueNotGiven, give(scene, ADA, BO, "2.01"), "up to 2.")
     await scene.set_balance(ADA, 0)
-    await scene.refused(Why.RESCUE_WAIT, scene.click(ADA, offer, "Take rescue credits"), f"<t:{START + 900:.0f}:R>")
+    await scene.refused(RescueWait, scene.click(ADA, offer, "Take rescue credits"), f"<t:{START + 900:.0f}:R>")
     await scene.set(rescue_credits=0)
-    await scene.refused(Why.RESCUE_OFF, scene.click(ADA, offer, "Take rescue credits"))
+    await scene.refused(RescueOff, scene.click(ADA, offer, "Take rescue credits"))
 
 
 async def test_gifts(scene):
     for amount in ("lots", "0", "-5", "0.001"):
-        await scene.refused(Why.BAD_AMOUNT, give(scene, ADA, BO, amount))
-    await scene.refused(Why.GIFT_TO_SELF, give(scene, ADA, ADA, 5))
+        await scene.refused(BadAmount, give(scene, ADA, BO, amount))
+    await scene.refused(GiftToSelf, give(scene, ADA, ADA, 5))
     await give(scene, ADA, BO, 400)
-    await scene.refused(Why.GIVE_CAP, give(scene, ADA, CY, "100.01"), "give 100 more today")
-    await scene.refused(Why.RECEIVE_CAP, give(scene, CY, BO, "100.01"), "player2 can receive 100 more today")
+    await scene.refused(GiveCap, give(scene, ADA, CY, "100.01"), "give 100 more today")
+    await scene.refused(ReceiveCap, give(scene, CY, BO, "100.01"), "player2 can receive 100 more today")
     await scene.set(daily_give_limit=0)
-    await scene.refused(Why.GIFTS_OFF, give(scene, ADA, BO, 5))
+    await scene.refused(GiftsOff, give(scene, ADA, BO, 5))
     await scene.set(daily_give_limit=500, gifts="off")
-    await scene.refused(Why.GIFTS_OFF, give(scene, ADA, BO, 5))
+    await scene.refused(GiftsOff, give(scene, ADA, BO, 5))
 
 
 async def test_a_bot_has_no_wallet(scene, monkeypatch):
     plain = payloads.user
     monkeypatch.setattr(payloads, "user", lambda id, bot=False: plain(id, bot=id == APPLICATION_ID))
-    await scene.refused(Why.IS_BOT, give(scene, ADA, APPLICATION_ID, 5))
-    await scene.refused(Why.IS_BOT, scene.slash(ADA, "balance", member=User(APPLICATION_ID)))
-    await scene.refused(Why.IS_BOT, scene.mod("adjust", APPLICATION_ID, amount="5"))
+    await scene.refused(IsBot, give(scene, ADA, APPLICATION_ID, 5))
+    await scene.refused(IsBot, scene.slash(ADA, "balance", member=User(APPLICATION_ID)))
+    await scene.refused(IsBot, scene.mod("adjust", APPLICATION_ID, amount="5"))
 
 
 async def test_deleting_an_account(scene, stack):
-    await scene.refused(Why.NO_ACCOUNT, scene.slash(ADA, "account export"))
+    await scene.refused(NoAccount, scene.slash(ADA, "account export"))
     stack("T 7 T T")
     table = await scene.shown(ADA, "blackjack")
     preview = await scene.shown(ADA, "account delete")
-    await scene.refused(Why.CARDS_OUT, scene.click(ADA, preview, "Confirm"))
+    await scene.refused(CardsOut, scene.click(ADA, preview, "Confirm"))
     await scene.press(ADA, table, "Stand")
     await scene.mod("adjust", ADA, amount="5")
     await scene.confirmed(ADA, "account delete")
-    await scene.refused(Why.ACCOUNT_DELETED, scene.mod("reset", ADA), "player1 deleted")
-    await scene.refused(Why.ACCOUNT_DELETED, scene.mod("adjust", ADA, amount="5"), "player1 deleted")
-    await scene.refused(Why.UNDO_OF_DELETED, scene.mod("undo"), "#1 ")
-    await scene.refused(Why.CANNOT_RECEIVE, give(scene, BO, ADA, 5), "player1 cannot")
+    await scene.refused(AccountDeleted, scene.mod("reset", ADA), "player1 deleted")
+    await scene.refused(AccountDeleted, scene.mod("adjust", ADA, amount="5"), "player1 deleted")
+    await scene.refused(UndoOfDeleted, scene.mod("undo"), "#1 ")
+    await scene.refused(CannotReceive, give(scene, BO, ADA, 5), "player1 cannot")

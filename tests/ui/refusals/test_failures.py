@@ -1,7 +1,16 @@
 import asyncio
 import itertools
 
-from blackjack.core.refusals import Why
+from blackjack.core.refusals import (
+    CoachNotReady,
+    ExportRunning,
+    Overloaded,
+    Restarting,
+    ServerBusy,
+    StorageDown,
+    WorkerBusy,
+)
+from blackjack.ui.refusals import Automod, Broken
 from tests.support.payloads import MODERATOR_ID
 from tests.support.process import until
 from tests.support.wire import ADA, BO, CHANNEL, SERVER
@@ -21,7 +30,7 @@ async def test_a_stop(scene, stack):
     stack("T 7 T T")
     table = await scene.shown(ADA, "blackjack")
     scene.wire.bot.casino.stop()
-    await scene.refused(Why.RESTARTING, scene.click(ADA, table, "Stand"))
+    await scene.refused(Restarting, scene.click(ADA, table, "Stand"))
 
 
 async def test_a_database_that_is_away(scene, tmp_path, caplog):
@@ -31,7 +40,7 @@ async def test_a_database_that_is_away(scene, tmp_path, caplog):
         moved.rename(tmp_path / "blackjack.db")
         return answer
 
-    await scene.refused(Why.STORAGE_DOWN, bet_while_it_is_away())
+    await scene.refused(StorageDown, bet_while_it_is_away())
     caplog.clear()
 
 
@@ -47,10 +56,10 @@ async def test_an_import_that_is_not_yet_applied(scene, tmp_path, clock):
     assert "The rest is applied" in (await scene.confirmed(MODERATOR_ID, "mod import", file=file)).text
     gone.rename(database)
 
-    await scene.refused(Why.SERVER_BUSY, scene.slash(ADA, "blackjack"))
-    await scene.refused(Why.SERVER_BUSY, scene.mod("reset", ADA))
+    await scene.refused(ServerBusy, scene.slash(ADA, "blackjack"))
+    await scene.refused(ServerBusy, scene.mod("reset", ADA))
     preview = (await scene.mod("import", file=file)).message
-    await scene.refused(Why.SERVER_BUSY, scene.click(MODERATOR_ID, preview, "Confirm"))
+    await scene.refused(ServerBusy, scene.click(MODERATOR_ID, preview, "Confirm"))
     await clock.advance(60)
     assert await scene.wire.wallet(ADA) == (77, 0)
 
@@ -59,7 +68,7 @@ async def test_a_backlog(scene, clock):
     await rush(scene.wire)
     await clock.advance(1)
     for command in ("blackjack", "table", "tournament"):
-        await scene.refused(Why.OVERLOADED, scene.slash(ADA, command))
+        await scene.refused(Overloaded, scene.slash(ADA, command))
 
 
 async def test_a_command_that_discord_has_given_up_on_does_not_happen_after_all(wire):
@@ -79,25 +88,25 @@ async def test_a_second_export_at_once(scene):
     wire.fail("callback", release)
     await wire.discord.slash(ADA, SERVER, CHANNEL, "account export")
     await until(lambda: not wire.discord.faults["callback"])
-    await scene.refused(Why.EXPORT_RUNNING, scene.slash(ADA, "account export"))
+    await scene.refused(ExportRunning, scene.slash(ADA, "account export"))
     release.set()
     await until(lambda: wire.served == 3)
     assert "All that is stored" in (await scene.shown(ADA, "account export")).text
 
 
 async def test_a_worker_that_fails(scene, stack, dead_worker):
-    await scene.refused(Why.WORKER_BUSY, scene.slash(ADA, "strategy"))
+    await scene.refused(WorkerBusy, scene.slash(ADA, "strategy"))
     await scene.set(hit_soft_17="on")
     stack("T 7 T T")
     await scene.slash(ADA, "blackjack")
     for command in ("hint", "strategy"):
-        await scene.refused(Why.COACH_NOT_READY, scene.slash(ADA, command))
+        await scene.refused(CoachNotReady, scene.slash(ADA, command))
 
 
 async def test_an_answer_that_automod_blocks(scene):
     scene.wire.fail("callback", (400, 200000))
-    await scene.refused(Why.AUTOMOD, scene.slash(ADA, "leaderboard"))
+    await scene.refused(Automod, scene.slash(ADA, "leaderboard"))
 
 
 async def test_a_command_that_this_release_does_not_have(scene):
-    await scene.refused(Why.BROKEN, scene.slash(ADA, "roulette"))
+    await scene.refused(Broken, scene.slash(ADA, "roulette"))

@@ -1,5 +1,6 @@
-from blackjack.core.refusals import Why
+from blackjack.reports.refusals import NoRound
 from blackjack.ui.commands import FEATURES
+from blackjack.ui.refusals import NeedsManageServer, NotModerator, ServerOnly, WrongChannel
 from blackjack.ui.routing import Router
 from tests.support.payloads import MODERATOR_ID, User
 from tests.support.wire import ADA, BO, CHANNEL, CY
@@ -20,7 +21,7 @@ async def test_no_mod_command_runs_for_a_member(scene):
     scene.set_member(ADA, roles=[await scene.wire.add_role("Regulars")], manage_messages=True)
     for command in group.commands:
         options = {option.name: values[option.name] for option in command.parameters if option.required}
-        await scene.refused(Why.NOT_MODERATOR, scene.slash(ADA, command.qualified_name, **options))
+        await scene.refused(NotModerator, scene.slash(ADA, command.qualified_name, **options))
     assert await scene.wire.suggest(ADA, "mod settings", "setting", setting="") == {}
 
 
@@ -40,7 +41,7 @@ async def test_a_former_moderator_pages_neither_the_log_nor_anothers_history(sce
     pages = [await scene.shown(ADA, "mod log"), await scene.shown(ADA, "mod history", member=User(BO))]
     scene.set_member(ADA)
     for page in pages:
-        await scene.refused(Why.NOT_MODERATOR, scene.click(ADA, page, "Next"))
+        await scene.refused(NotModerator, scene.click(ADA, page, "Next"))
     own = await scene.shown(BO, "history")
     assert "Starting credits" in (await scene.click(BO, own, "Next")).message.text
 
@@ -56,36 +57,36 @@ async def test_a_former_moderator_confirms_and_picks_nothing(scene):
     picker = await scene.shown(ADA, "mod settings", setting="log_channel")
     scene.set_member(ADA)
     for preview in previews:
-        await scene.refused(Why.NOT_MODERATOR, scene.click(ADA, preview, "Confirm"))
-    await scene.refused(Why.NOT_MODERATOR, scene.wire.pick(ADA, picker, await scene.wire.add_channel("log")))
+        await scene.refused(NotModerator, scene.click(ADA, preview, "Confirm"))
+    await scene.refused(NotModerator, scene.wire.pick(ADA, picker, await scene.wire.add_channel("log")))
 
 
 async def test_only_manage_server_changes_the_moderator_role_or_undoes_that(scene):
     role = await make_moderators(scene, ADA)
-    await scene.refused(Why.NEEDS_MANAGE_SERVER, scene.slash(ADA, "mod settings", setting="mod_role", value="none"))
+    await scene.refused(NeedsManageServer, scene.slash(ADA, "mod settings", setting="mod_role", value="none"))
     picker = await scene.shown(ADA, "mod settings", setting="mod_role")
-    await scene.refused(Why.NEEDS_MANAGE_SERVER, scene.wire.pick(ADA, picker, role))
-    await scene.refused(Why.NEEDS_MANAGE_SERVER, scene.slash(ADA, "mod undo"))
+    await scene.refused(NeedsManageServer, scene.wire.pick(ADA, picker, role))
+    await scene.refused(NeedsManageServer, scene.slash(ADA, "mod undo"))
     scene.set_member(BO, roles=[role], manage_guild=True)
     preview = await scene.shown(BO, "mod undo")
     scene.set_member(BO, roles=[role])
-    await scene.refused(Why.NEEDS_MANAGE_SERVER, scene.click(BO, preview, "Confirm"))
+    await scene.refused(NeedsManageServer, scene.click(BO, preview, "Confirm"))
     assert "Undid #1" in (await scene.confirmed(MODERATOR_ID, "mod undo")).text
 
 
 async def test_direct_messages_have_only_solo_play(scene):
     for command in ("table", "tournament", "leaderboard", "mod log"):
-        await scene.refused(Why.SERVER_ONLY, scene.direct_message(ADA, command))
-    await scene.refused(Why.SERVER_ONLY, scene.direct_message(ADA, "give", member=User(BO), amount="5"))
+        await scene.refused(ServerOnly, scene.direct_message(ADA, command))
+    await scene.refused(ServerOnly, scene.direct_message(ADA, "give", member=User(BO), amount="5"))
     for command in ("balance", "stats"):
-        await scene.refused(Why.SERVER_ONLY, scene.direct_message(ADA, command, member=User(BO)))
+        await scene.refused(ServerOnly, scene.direct_message(ADA, command, member=User(BO)))
     assert (await scene.direct_message(ADA, "balance", member=User(ADA))).message.text == "1,000 credits"
 
 
 async def test_a_round_of_a_direct_message_is_its_players_alone(scene, stack):
     stack("A 7 K T")
     await scene.direct_message(ADA, "blackjack")
-    await scene.refused(Why.NO_ROUND, scene.direct_message(BO, "verify", round=1))
+    await scene.refused(NoRound, scene.direct_message(BO, "verify", round=1))
 
 
 async def test_nothing_is_staked_or_posted_outside_the_channels_for_play(scene):
@@ -94,11 +95,11 @@ async def test_nothing_is_staked_or_posted_outside_the_channels_for_play(scene):
     casino = await scene.wire.add_channel("casino")
     await scene.set(channels=casino.id)
     for command in ("blackjack", "table", "tournament", "leaderboard"):
-        await scene.refused(Why.WRONG_CHANNEL, scene.slash(ADA, command), f"<#{casino.id}>")
-    await scene.refused(Why.WRONG_CHANNEL, scene.slash(ADA, "bet", amount="5"))
-    await scene.refused(Why.WRONG_CHANNEL, scene.slash(ADA, "give", member=User(BO), amount="5"))
-    await scene.refused(Why.WRONG_CHANNEL, scene.click(ADA, table, "Deal me in"))
-    await scene.refused(Why.WRONG_CHANNEL, scene.wire.submit(form, "50"))
+        await scene.refused(WrongChannel, scene.slash(ADA, command), f"<#{casino.id}>")
+    await scene.refused(WrongChannel, scene.slash(ADA, "bet", amount="5"))
+    await scene.refused(WrongChannel, scene.slash(ADA, "give", member=User(BO), amount="5"))
+    await scene.refused(WrongChannel, scene.click(ADA, table, "Deal me in"))
+    await scene.refused(WrongChannel, scene.wire.submit(form, "50"))
     await scene.set(channels=CHANNEL)
     await scene.click(ADA, table, "Deal me in")
     assert await scene.wire.wallet(ADA) == (990, 10)

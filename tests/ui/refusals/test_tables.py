@@ -1,4 +1,33 @@
-from blackjack.core.refusals import Why
+from blackjack.learning.refusals import HintsOff
+from blackjack.reports.refusals import NoRound, NoRoundYet
+from blackjack.tables.refusals import (
+    AlreadyIn,
+    BadBet,
+    BetAtLimit,
+    BetNotShown,
+    BetOutOfRange,
+    BetOutsideLimits,
+    BetOverFunds,
+    CannotDouble,
+    CannotHit,
+    CannotSplit,
+    CannotSurrender,
+    CardComing,
+    HandFinished,
+    InsuranceFirst,
+    NoHand,
+    NoInsurance,
+    NotSeated,
+    NotYourTable,
+    NotYourTurn,
+    OldButton,
+    PlayingElsewhere,
+    Spectator,
+    Stale,
+    TableFull,
+    TooSoon,
+)
+from blackjack.wallets.refusals import Broke, Short
 from tests.support.wire import ADA, BO, CHANNEL, CY
 
 WIN = "T 7 T T"
@@ -13,20 +42,20 @@ async def shared_round(scene, *users):
 
 async def test_bets_that_cannot_be_read_or_paid_for(scene):
     await scene.set_balance(ADA, 100)
-    await scene.refused(Why.BAD_BET, scene.slash(ADA, "blackjack", bet="lots"), "from 5 to 500")
-    await scene.refused(Why.BAD_BET, scene.slash(ADA, "table", bet="10.5"))
+    await scene.refused(BadBet, scene.slash(ADA, "blackjack", bet="lots"), "from 5 to 500")
+    await scene.refused(BadBet, scene.slash(ADA, "table", bet="10.5"))
     for bet in ("4", "501", "-10"):
-        await scene.refused(Why.BET_OUT_OF_RANGE, scene.slash(ADA, "bet", amount=bet), "from 5 to 500")
+        await scene.refused(BetOutOfRange, scene.slash(ADA, "bet", amount=bet), "from 5 to 500")
     short = "takes 101 credits and you have 100, so you are 1 short"
-    await scene.refused(Why.SHORT, scene.slash(ADA, "blackjack", bet="101"), short)
+    await scene.refused(Short, scene.slash(ADA, "blackjack", bet="101"), short)
 
     table = await scene.shown(BO, "table")
     form = await scene.click(ADA, table, "Change bet")
-    await scene.refused(Why.SHORT, scene.wire.submit(form, "101"), short)
-    await scene.refused(Why.BAD_BET, scene.wire.submit(form, "lots"))
+    await scene.refused(Short, scene.wire.submit(form, "101"), short)
+    await scene.refused(BadBet, scene.wire.submit(form, "lots"))
 
     await scene.set_balance(ADA, 4)
-    await scene.refused(Why.BROKE, scene.slash(ADA, "blackjack"), "You have 4 credits, and the smallest bet is 5.")
+    await scene.refused(Broke, scene.slash(ADA, "blackjack"), "You have 4 credits, and the smallest bet is 5.")
 
 
 async def test_a_usual_bet_that_cannot_be_kept_to(scene, stack):
@@ -34,45 +63,45 @@ async def test_a_usual_bet_that_cannot_be_kept_to(scene, stack):
     solo = await scene.shown(ADA, "blackjack", bet="100")
     await scene.press(ADA, solo, "Stand")
     shared = await scene.shown(BO, "table")
-    asked = await scene.refused(Why.BET_NOT_SHOWN, scene.click(ADA, shared, "Deal me in"))
+    asked = await scene.refused(BetNotShown, scene.click(ADA, shared, "Deal me in"))
     assert list(asked.buttons) == ["Deal me in for 100", "Deal me in for 10", "Change bet"]
 
     await scene.set_balance(ADA, 99)
-    await scene.refused(Why.BET_OVER_FUNDS, scene.click(ADA, solo, "Deal 100"), "Your bet is 100 and you have 99")
-    await scene.refused(Why.BET_AT_LIMIT, scene.click(ADA, solo, "+"), "from 5 to 99")
+    await scene.refused(BetOverFunds, scene.click(ADA, solo, "Deal 100"), "Your bet is 100 and you have 99")
+    await scene.refused(BetAtLimit, scene.click(ADA, solo, "+"), "from 5 to 99")
     await scene.set(max_bet=50)
-    asked = await scene.refused(Why.BET_OUTSIDE_LIMITS, scene.click(ADA, solo, "Deal 100"), "5 to 50, so your 100")
+    asked = await scene.refused(BetOutsideLimits, scene.click(ADA, solo, "Deal 100"), "5 to 50, so your 100")
 
     stack(WIN)
     await scene.slash(ADA, "blackjack", bet="20")
-    await scene.refused(Why.STALE, scene.click(ADA, asked, "Deal 10"))
+    await scene.refused(Stale, scene.click(ADA, asked, "Deal 10"))
 
 
 async def test_moves_with_no_hand_of_ones_own(scene, stack):
     for command in ("hit", "stand", "double", "split", "surrender", "insurance", "hint"):
-        await scene.refused(Why.NO_HAND, scene.slash(ADA, command))
-    await scene.refused(Why.NOT_SEATED, scene.slash(ADA, "leave"))
+        await scene.refused(NoHand, scene.slash(ADA, command))
+    await scene.refused(NotSeated, scene.slash(ADA, "leave"))
 
     stack(WIN)
     solo = await scene.shown(ADA, "blackjack")
     for label in ("Hit", "Hint"):
-        await scene.refused(Why.NOT_YOUR_TABLE, scene.click(BO, solo, label))
+        await scene.refused(NotYourTable, scene.click(BO, solo, label))
     await scene.press(ADA, solo, "Stand")
     for label in solo.buttons:
-        await scene.refused(Why.NOT_YOUR_TABLE, scene.click(BO, solo, label))
+        await scene.refused(NotYourTable, scene.click(BO, solo, label))
 
 
 async def test_moves_that_the_hand_does_not_allow(scene, stack, clock):
     stack("2 A 3 7 4")
     await scene.slash(ADA, "blackjack")
-    await scene.refused(Why.INSURANCE_FIRST, scene.slash(ADA, "hit"))
+    await scene.refused(InsuranceFirst, scene.slash(ADA, "hit"))
     await scene.slash(ADA, "insurance", take=False)
-    await scene.refused(Why.NO_INSURANCE, scene.slash(ADA, "insurance"))
-    await scene.refused(Why.CANNOT_SPLIT, scene.slash(ADA, "split"))
+    await scene.refused(NoInsurance, scene.slash(ADA, "insurance"))
+    await scene.refused(CannotSplit, scene.slash(ADA, "split"))
     await scene.slash(ADA, "hit")
     await clock.advance(1)
-    await scene.refused(Why.CANNOT_DOUBLE, scene.slash(ADA, "double"))
-    await scene.refused(Why.CANNOT_SURRENDER, scene.slash(ADA, "surrender"))
+    await scene.refused(CannotDouble, scene.slash(ADA, "double"))
+    await scene.refused(CannotSurrender, scene.slash(ADA, "surrender"))
 
 
 async def test_hitting_split_aces_before_and_after_their_card(scene, stack, clock, dead_worker):
@@ -80,31 +109,31 @@ async def test_hitting_split_aces_before_and_after_their_card(scene, stack, cloc
     stack("A 7 A T A")
     await scene.slash(ADA, "blackjack")
     await scene.slash(ADA, "split")
-    await scene.refused(Why.CARD_COMING, scene.slash(ADA, "hit"))
+    await scene.refused(CardComing, scene.slash(ADA, "hit"))
     await clock.advance(4)
-    await scene.refused(Why.CANNOT_HIT, scene.slash(ADA, "hit"))
+    await scene.refused(CannotHit, scene.slash(ADA, "hit"))
 
 
 async def test_seats_that_cannot_be_had(scene):
     await scene.set(seats=1)
     table = await scene.shown(ADA, "table")
-    await scene.refused(Why.ALREADY_IN, scene.click(ADA, table, "Deal me in"))
-    await scene.refused(Why.TABLE_FULL, scene.click(BO, table, "Deal me in"), "All 1 seats")
-    await scene.refused(Why.NOT_SEATED, scene.click(BO, table, "Leave"))
+    await scene.refused(AlreadyIn, scene.click(ADA, table, "Deal me in"))
+    await scene.refused(TableFull, scene.click(BO, table, "Deal me in"), "All 1 seats")
+    await scene.refused(NotSeated, scene.click(BO, table, "Leave"))
     await scene.slash_in(CHANNEL + 1, BO, "table")
-    await scene.refused(Why.NOT_SEATED, scene.click(BO, table, "Leave"))
+    await scene.refused(NotSeated, scene.click(BO, table, "Leave"))
 
 
 async def test_moves_at_a_shared_table(scene, stack, clock):
     stack("2 T 7 3 T T 4")
     table = await shared_round(scene, ADA, BO)
-    await scene.refused(Why.SPECTATOR, scene.click(CY, table, "Hit"))
+    await scene.refused(Spectator, scene.click(CY, table, "Hit"))
     await scene.click(ADA, table, "Hit")
-    await scene.refused(Why.TOO_SOON, scene.click(ADA, table, "Hit"))
+    await scene.refused(TooSoon, scene.click(ADA, table, "Hit"))
     await scene.press(BO, table, "Stand")
-    await scene.refused(Why.HAND_FINISHED, scene.click(BO, table, "Hit"))
+    await scene.refused(HandFinished, scene.click(BO, table, "Hit"))
     for command in ("blackjack", "table", "tournament"):
-        await scene.refused(Why.PLAYING_ELSEWHERE, scene.slash_in(CHANNEL + 1, BO, command), f"<#{CHANNEL}>")
+        await scene.refused(PlayingElsewhere, scene.slash_in(CHANNEL + 1, BO, command), f"<#{CHANNEL}>")
 
 
 async def test_moves_out_of_turn(scene, stack):
@@ -112,9 +141,9 @@ async def test_moves_out_of_turn(scene, stack):
     stack("T T A T T 7")
     table = await shared_round(scene, ADA, BO)
     await scene.press(BO, table, "No insurance")
-    await scene.refused(Why.NOT_YOUR_TURN, scene.click(BO, table, "Insure"))
+    await scene.refused(NotYourTurn, scene.click(BO, table, "Insure"))
     await scene.press(ADA, table, "No insurance")
-    await scene.refused(Why.NOT_YOUR_TURN, scene.click(BO, table, "Stand"))
+    await scene.refused(NotYourTurn, scene.click(BO, table, "Stand"))
 
 
 async def test_a_button_of_a_table_that_has_closed(scene):
@@ -122,14 +151,14 @@ async def test_a_button_of_a_table_that_has_closed(scene):
     seen = table.snapshot()
     await scene.click(ADA, table, "Leave")
     await scene.slash(ADA, "table")
-    await scene.refused(Why.OLD_BUTTON, scene.click(ADA, seen, "Leave"))
+    await scene.refused(OldButton, scene.click(ADA, seen, "Leave"))
 
 
 async def test_hints_and_proofs_that_are_not_to_be_had(scene, stack):
-    await scene.refused(Why.NO_ROUND_YET, scene.slash(ADA, "verify"))
+    await scene.refused(NoRoundYet, scene.slash(ADA, "verify"))
     await scene.set(hints="off")
     stack(WIN)
     await scene.slash(ADA, "blackjack")
-    await scene.refused(Why.HINTS_OFF, scene.slash(ADA, "hint"))
-    await scene.refused(Why.NO_ROUND, scene.slash(ADA, "verify", round=1), "Round 1 ")
-    await scene.refused(Why.NO_ROUND, scene.mod("round", number=1), "Round 1 ")
+    await scene.refused(HintsOff, scene.slash(ADA, "hint"))
+    await scene.refused(NoRound, scene.slash(ADA, "verify", round=1), "Round 1 ")
+    await scene.refused(NoRound, scene.mod("round", number=1), "Round 1 ")

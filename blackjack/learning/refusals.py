@@ -1,0 +1,9 @@
+"""Why there is no hint."""
+
+from blackjack.core.refusals import Refusal
+
+
+class HintsOff(Refusal): ...
+
+
+class NoHintsInTournaments(Refusal): ...

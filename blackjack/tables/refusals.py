@@ -1,0 +1,176 @@
+"""Why a bet, a move or a seat is refused."""
+
+from msgspec import Struct
+
+from blackjack.core.refusals import Refusal
+
+
+class Offers(Struct, frozen=True):
+    """Bets that can be placed with one press."""
+
+    table_key: str
+    after_round: int
+    amounts: tuple[int, ...]
+
+
+# Bets
+
+
+class BadBet(Refusal):
+    lowest: int
+    highest: int
+
+
+class BetOutOfRange(Refusal):
+    lowest: int
+    highest: int
+
+
+class ChooseAnotherBet(Refusal):
+    """A bet that cannot be kept to, with those that can."""
+
+    offers: Offers
+
+
+class BetNotShown(ChooseAnotherBet): ...
+
+
+class BetOutsideLimits(ChooseAnotherBet):
+    bet: int
+    lowest: int
+    highest: int
+
+
+class BetOverFunds(ChooseAnotherBet):
+    bet: int
+    funds: int
+
+
+class BetAtLimit(Refusal):
+    lowest: int
+    highest: int
+
+
+class AlreadyIn(Refusal): ...
+
+
+# Moves
+
+
+class Stale(Refusal):
+    """The button belongs to a moment that has passed. On a table's message, the answer is a redraw."""
+
+
+class TooSoon(Refusal): ...
+
+
+class OldButton(Refusal): ...
+
+
+class NoHand(Refusal): ...
+
+
+class Spectator(Refusal): ...
+
+
+class NotYourTable(Refusal): ...
+
+
+class NotYourTurn(Refusal): ...
+
+
+class HandFinished(Refusal): ...
+
+
+class CardComing(Refusal): ...
+
+
+class InsuranceFirst(Refusal): ...
+
+
+class NoInsurance(Refusal): ...
+
+
+class CannotHit(Refusal): ...
+
+
+class CannotDouble(Refusal): ...
+
+
+class CannotSplit(Refusal): ...
+
+
+class CannotSurrender(Refusal): ...
+
+
+# Seats
+
+
+class PlayingElsewhere(Refusal):
+    channel_id: int
+
+
+class TableFull(Refusal):
+    seats: int
+
+
+class NotSeated(Refusal): ...
+
+
+# Tournaments
+
+
+class TournamentRunning(Refusal): ...
+
+
+class TournamentOver(Refusal): ...
+
+
+class TournamentJustEnded(Refusal): ...
+
+
+class TournamentNotStarted(Refusal): ...
+
+
+class TournamentTerms(Refusal):
+    buy_in: int
+    hands: int
+    table_key: str
+    table_id: str
+
+
+class NotEntered(Refusal): ...
+
+
+class TooFewEntrants(Refusal): ...
+
+
+class ShortOfChips(Refusal):
+    need: int
+    balance: int
+
+
+class OutOfChips(Refusal): ...
+
+
+class BetsClosed(Refusal): ...
+
+
+class BadBuyIn(Refusal): ...
+
+
+class BuyInOverCap(Refusal):
+    allowance: int
+    highest: int
+
+
+class LastSeasonsTournament(Refusal): ...
+
+
+class FreeTournamentsOnly(Refusal): ...
+
+
+class PrizeOverCap(Refusal):
+    pot: int
+    name: str
+    allowance: int
