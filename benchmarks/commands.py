@@ -36,7 +36,7 @@ async def _milliseconds(work, times=5):
 async def reads(scratch):
     await large.install(scratch / "reads")
     async with World(f"sqlite:///{scratch}/reads/data/blackjack.db", Clock()) as world:
-        room, read = world.casino.room(large.SERVER), world.house.database.read
+        server, read = world.servers.get(large.SERVER), world.runtime.database.read
         for measure in Measure:
             board = Board(large.SERVER, measure, 1, 0, 1)
             queries = {
@@ -51,9 +51,9 @@ async def reads(scratch):
             )
 
         async def stats():
-            await history.balance_over_time(room, await claims.account_of(room, large.VETERAN))
+            await history.balance_over_time(server, await claims.account_of(server, large.VETERAN))
 
-        oldest_page = partial(history.page_of_lines, room, large.VETERAN, 10_000)
+        oldest_page = partial(history.page_of_lines, server, large.VETERAN, 10_000)
         report(
             "100,000 entries",
             stats_ms=await _milliseconds(stats),

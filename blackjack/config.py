@@ -15,7 +15,7 @@ from msgspec import Meta, Struct
 from blackjack.core.refusals import BadSetting, NoSetting
 from blackjack.core.settings import Settings, amend
 from blackjack.text.decoding import decode
-from blackjack.text.words import allowed
+from blackjack.text.words import words_in
 from storage.backends.base import Backend, Shards
 from storage.database import backend_for
 
@@ -125,7 +125,8 @@ def amended(sections: dict[str, Any], name: str, values: dict[str, Any], source:
         takes_text = isinstance(getattr(sections[name], error.key), str)
         is_quoted = isinstance(values.get(error.key), str) and not from_text
         unquoted = ", without quotes" if is_quoted and not takes_text else ""
-        raise SetupError(f"{source}`{name}.{error.key}` must be {allowed(error.allowed)}{unquoted}.") from None
+        allowed = words_in().allowed(error.allowed)
+        raise SetupError(f"{source}`{name}.{error.key}` must be {allowed}{unquoted}.") from None
 
 
 def _unknown(key: str, section: str, sections: dict[str, Any]) -> str:

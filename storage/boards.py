@@ -21,7 +21,7 @@ class Measure(StrEnum):
     STREAK = "streak"
 
 
-class Place(Struct, frozen=True):
+class Ranking(Struct, frozen=True):
     rank: int
     user_id: int
     name: str
@@ -51,7 +51,7 @@ class Board(Struct, frozen=True):
     restart_balance: int = 0
     with_banned: bool = False
 
-    def page(self, connection: Connection, skip: int, size: int) -> list[Place]:
+    def page(self, connection: Connection, skip: int, size: int) -> list[Ranking]:
         """Ties share a rank."""
         listed = self._listed(connection)
         rows: list[Any] = []
@@ -62,21 +62,21 @@ class Board(Struct, frozen=True):
             if len(rows) == size:
                 break
             offset = 0 if found or not offset else offset - self._count(connection, *stretch.conditions)
-        places: list[Place] = []
+        places: list[Ranking] = []
         for position, (user_id, name, value) in enumerate(rows, skip + 1):
             if places:
                 rank = places[-1].rank if value == places[-1].value else position
             else:
                 rank = self._rank_at(connection, position, user_id, value)
-            places.append(Place(rank, user_id, name, value))
+            places.append(Ranking(rank, user_id, name, value))
         return places
 
-    def place_of(self, connection: Connection, user_id: int) -> Place | None:
+    def place_of(self, connection: Connection, user_id: int) -> Ranking | None:
         listed = self._listed(connection)
         for stretch in self._stretches():
             own = select(stretch.value).where(*listed, *stretch.conditions, self._columns.user_id == user_id)
             if (value := connection.scalar(own)) is not None:
-                return Place(self._rank(connection, value), user_id, "", value)
+                return Ranking(self._rank(connection, value), user_id, "", value)
         return None
 
     def totals(self, connection: Connection) -> tuple[int, int]:

@@ -8,6 +8,7 @@
 
 import hmac
 from collections import defaultdict
+from collections.abc import Iterable
 from copy import copy
 
 import msgspec
@@ -96,6 +97,7 @@ class Book:
         self._tombstones = page.tombstones
         self._accounts: dict[int, Account] = {}
         self._tallies: dict[int, Tally] = {}
+        self._erased: set[int] = set()
 
     # Accounts
 
@@ -103,10 +105,24 @@ class Book:
         return user_id not in self._accounts and user_id in self._tombstones
 
     def find(self, user_id: int) -> Account | None:
-        """The account as it stands, to be read. Unlike `account`, this changes nothing."""
+        """The account as it stands, to be read. Unlike `open_account`, this changes nothing."""
+        if user_id in self._erased:
+            return None
         return self._accounts.get(user_id) or self._page.accounts[user_id]
 
-    def account(self, user_id: int, name: str = "") -> Account:
+    def account_in(self, season: int, user_id: int) -> Account:
+        """An account that this item has opened, left in its season although a newer one may have begun."""
+        account = self._accounts[user_id]
+        if account.season != season:
+            raise LedgerError(f"the account has left season {season}")
+        return account
+
+    def holds_at(self, table_key: str, user_ids: Iterable[int]) -> dict[int, int]:
+        """What is held at one table, for those of the users who have a stake there."""
+        accounts = filter(None, map(self.find, user_ids))
+        return {account.user_id: account.held for account in accounts if account.table_key == table_key}
+
+    def open_account(self, user_id: int, name: str = "") -> Account:
         """The account, opened and brought into the current season if need be. Changes to it are stored."""
         account = self._accounts.get(user_id)
         if account is None:
@@ -134,7 +150,7 @@ class Book:
             tombstone = self._tombstones[user_id]
             self.set_tombstone_banned(tombstone.digest, banned)
             return tombstone.banned
-        account = self.account(user_id, name)
+        account = self.open_account(user_id, name)
         before, account.banned = account.banned, banned
         return before
 
@@ -152,6 +168,7 @@ class Book:
                 raise LedgerError("an account with a stake out cannot be erased")
             self._accounts.pop(user_id, None)
             self._tallies.pop(user_id, None)
+            self._erased.add(user_id)
             limits = {name: getattr(account, name) for name in _LIMITS}
             # The wallet may not have joined the current season yet, and would then restart when it came back.
             limits["season"] = self.server.season
@@ -221,7 +238,7 @@ class Book:
 
     def reverse(self, entry: Entry, reason: str, key: str) -> int:
         """Take back an undoable entry, and keep what happened since. Returns what the balance fell short by."""
-        account, reversal = self.account(entry.user_id), reversal_of(entry)
+        account, reversal = self.open_account(entry.user_id), reversal_of(entry)
         totals = self._tally(account)
         if _shows_on_boards(entry.reason, entry.amount):
             totals.take_back_change(reversal.day, self.today)
@@ -235,7 +252,7 @@ class Book:
         """Move some users' results in an undone season into the current one."""
         current = self.server.season
         for standing in standings:
-            account = self.account(standing.user_id)
+            account = self.open_account(standing.user_id)
             self._tally(account)
             self.rows[writes.STANDING].append(astuple(replace(standing, span=current, season=current)))
         self.rows[writes.BEST] += [astuple(replace(best, span=current)) for best in bests]

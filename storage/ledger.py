@@ -72,7 +72,7 @@ class Ledger:
             self._writer = asyncio.create_task(self._write_waiting())
         return await answer
 
-    async def preview(self, terms: Terms, user_ids: Collection[int], decide: Callable[[Book], T]) -> T:
+    async def dry_run(self, terms: Terms, user_ids: Collection[int], decide: Callable[[Book], T]) -> T:
         """What `run` would return, with nothing stored."""
         wanted = {terms.server_id: set(user_ids)}
         pages = await self._database.read(lambda connection: self._load(connection, wanted, lock=False))

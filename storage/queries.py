@@ -53,7 +53,7 @@ def _of(table: Table, server_id: int, user_id: int | None = None) -> _Query:
     return query if user_id is None else query.where(table.c.user_id == user_id)
 
 
-class Records:
+class Queries:
     def __init__(self, database: Database) -> None:
         self._database = database
 

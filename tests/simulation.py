@@ -25,7 +25,7 @@ PLAY_SHARE = 0.75
 
 def break_commits(world, fault):
     """Make commits fail as a full disk does, or go through and lose their acknowledgement."""
-    dialect = world.house.database.backend.writer.sync_engine.dialect
+    dialect = world.runtime.database.backend.writer.sync_engine.dialect
     commit, changes = dialect.do_commit, {}
 
     def do_commit(connection):
@@ -49,10 +49,10 @@ def open_rounds(crowds):
             table.round.seats,
             table.round.dealer,
             table.round.shoe,
-            table.state.seated,
+            table.state.holders,
         )
         for server_id, crowd in crowds.items()
-        for key, table in crowd.room.tables.items()
+        for key, table in crowd.tables.by_key.items()
         if table.state.live
     }
 
@@ -68,7 +68,7 @@ async def take_turn(crowd, play_share, commits_fail):
 async def check_the_end(world, crowds):
     await world.clock.advance(3600)
     await world.assert_books_balance()
-    assert await world.house.records.staked_accounts() == [], "a stake never ended"
+    assert await world.runtime.queries.staked_accounts() == [], "a stake never ended"
     for crowd in crowds.values():
         assert not any(table.live for table in crowd.judge.tables.by_key.values()), "a hand never ended"
         await crowd.judge.check_wallets()

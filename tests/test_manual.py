@@ -12,10 +12,10 @@ from blackjack.core.settings import SECTIONS
 from blackjack.engine.hands import Move
 from blackjack.engine.payout import Outcome
 from blackjack.moderation.log import ActionKind
-from blackjack.text.words import catalogue
+from blackjack.text.words import words_in
 from blackjack.ui.commands import FEATURES
 from blackjack.ui.routing import Router
-from blackjack.wallets.reasons import Reason
+from blackjack.wallets.reasons import EntryReason
 from tests.support.process import ROOT
 from tests.support.refusals import REFUSALS
 
@@ -53,22 +53,22 @@ def test_the_example_config_shows_every_key_at_its_default():
     ("section", "names"),
     [
         ("refused", [kind.code for kind in REFUSALS]),
-        ("reason", Reason),
+        ("reason", EntryReason),
         ("move", Move),
         ("outcome", Outcome),
         ("setting", SECTIONS),
     ],
 )
 def test_every_name_has_its_words(section, names):
-    assert {key.partition(".")[2] for key in catalogue() if key.startswith(f"{section}.")} == set(names)
+    assert {key.partition(".")[2] for key in words_in().catalogue if key.startswith(f"{section}.")} == set(names)
 
 
 def test_words_that_are_asked_for_exist_and_the_rest_are_used():
-    sections = "|".join({key.partition(".")[0] for key in catalogue()})
+    sections = "|".join({key.partition(".")[0] for key in words_in().catalogue})
     asked = set(re.findall(rf'"((?:{sections})\.\w+)"', SOURCE))
-    assert asked | {f"action.{kind}" for kind in ActionKind} <= catalogue().keys()
+    assert asked | {f"action.{kind}" for kind in ActionKind} <= words_in().catalogue.keys()
     built = tuple(re.findall(r'f"((?:\w+\.)+)\{', SOURCE))
-    assert [key for key in catalogue() if key not in asked and not key.startswith(built)] == []
+    assert [key for key in words_in().catalogue if key not in asked and not key.startswith(built)] == []
     assert [kind for kind in REFUSALS if len(re.findall(rf"\b{kind.__name__}\b", SOURCE)) < 2] == []
 
 

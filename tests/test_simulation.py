@@ -2,9 +2,10 @@ import pytest
 from msgspec.structs import replace
 
 from blackjack.engine import payout
-from blackjack.lifecycle import servers
+from blackjack.lifecycle import recovery
 from blackjack.moderation import bulk
-from blackjack.wallets import limits
+from blackjack.tables.seating import base
+from blackjack.wallets import claims, limits
 from storage import tally
 from storage.book import Book
 from tests.simulation import simulate
@@ -36,7 +37,7 @@ def break_settlement(monkeypatch):
 
 
 def break_resume(monkeypatch):
-    decode = servers.decode_table
+    decode = recovery.decode_table
 
     def with_new_cards(data):
         state, played = decode(data)
@@ -45,7 +46,7 @@ def break_resume(monkeypatch):
             played = state.record.replay()
         return state, played
 
-    monkeypatch.setattr(servers, "decode_table", with_new_cards)
+    monkeypatch.setattr(recovery, "decode_table", with_new_cards)
 
 
 def break_ledger(monkeypatch):
@@ -60,11 +61,12 @@ def break_ledger(monkeypatch):
 
 
 def remove_a_guard(monkeypatch):
-    monkeypatch.setattr(limits, "active_account", lambda book, user_id, name: book.account(user_id, name))
+    for module in (limits, base):
+        monkeypatch.setattr(module, "active_account", lambda book, user_id, name: book.open_account(user_id, name))
 
 
 def refuse_too_much(monkeypatch):
-    monkeypatch.setattr(limits, "daily_is_due", lambda book, account: False)
+    monkeypatch.setattr(claims, "daily_is_due", lambda book, account: False)
 
 
 def break_a_board(monkeypatch):
@@ -80,9 +82,9 @@ def break_a_board(monkeypatch):
 
 
 def break_undo(monkeypatch):
-    def withdraws_everyone(book, dealers, entries):
-        for dealer in dealers:
-            dealer.withdraw_all()
+    def withdraws_everyone(book, changes, entries):
+        for change in changes:
+            change.seating.withdraw_all(change)
 
     monkeypatch.setattr(bulk, "withdraw_if_short", withdraws_everyone)
 

@@ -17,6 +17,8 @@ class Timer(Protocol):
 
 
 class Clock:
+    """The wall clock, the monotonic one, timers, and the background tasks that are running."""
+
     def __init__(self) -> None:
         self.tasks: set[asyncio.Task[Any]] = set()
         self.stopped = False
@@ -30,6 +32,9 @@ class Clock:
         """The time for waits and deadlines."""
         # In the demo, simcord replaces time.monotonic for handlers but not for timers.
         return time.perf_counter()
+
+    def is_due(self, monotonic_at: float | None) -> bool:
+        return monotonic_at is not None and monotonic_at <= self.monotonic() + EARLY_SECONDS
 
     def to_wall(self, monotonic_at: float) -> float:
         return self.now() + monotonic_at - self.monotonic()

@@ -18,7 +18,9 @@ _MAX_QUEUE = 4
 _PAUSE_AFTER_FAILURE_SECONDS = 30
 
 
-class Coach:
+class OddsCache:
+    """The odds that the worker has worked out, and the rule sets that wait for it."""
+
     def __init__(self, worker: Worker, clock: Clock) -> None:
         self._worker = worker
         self._clock = clock
@@ -28,22 +30,25 @@ class Coach:
         self._working = False
         self._paused_until = 0.0
 
-    def ready(self, rules: Rules) -> Odds | None:
-        """The odds if they are known. If not, work on them starts."""
-        if odds := self._odds.get(rules):
-            return odds
-        if rules not in self._queue and self._clock.monotonic() >= self._paused_until:
-            if len(self._queue) >= _MAX_QUEUE:
-                # Settings changed again and again push out their own older versions.
-                self._queue.pop(list(self._queue)[1]).set()
-            self._queue[rules] = asyncio.Event()
-            if not self._working:
-                self._working = True
-                self._clock.spawn(self._work())
-        return None
+    def known(self, rules: Rules) -> Odds | None:
+        """It starts no work, so it is safe inside a transaction."""
+        return self._odds.get(rules)
+
+    def prepare(self, rules: Rules) -> None:
+        """Start work on these odds, unless they are known or under way."""
+        if rules in self._odds or rules in self._queue or self._clock.monotonic() < self._paused_until:
+            return
+        if len(self._queue) >= _MAX_QUEUE:
+            # The first is being worked on. Settings that change again and again push out the oldest after it.
+            self._queue.pop(list(self._queue)[1]).set()
+        self._queue[rules] = asyncio.Event()
+        if not self._working:
+            self._working = True
+            self._clock.spawn(self._work())
 
     async def wait_for(self, rules: Rules) -> Odds:
-        if not self.ready(rules) and rules in self._queue:
+        self.prepare(rules)
+        if rules in self._queue:
             await self._queue[rules].wait()
         if rules not in self._odds:
             raise CoachNotReady

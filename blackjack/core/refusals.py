@@ -45,9 +45,6 @@ class ServerBusy(Refusal): ...
 class CoachNotReady(Refusal): ...
 
 
-class ExportRunning(Refusal): ...
-
-
 class BadSetting(Refusal):
     key: str
     allowed: inspect.Type

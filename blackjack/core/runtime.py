@@ -1,29 +1,29 @@
-"""What every server's room shares within one process."""
+"""What all the servers of one process share."""
 
 from collections.abc import Callable
 
 from blackjack.core.clock import Clock
-from blackjack.core.odds_cache import Coach
+from blackjack.core.odds_cache import OddsCache
 from blackjack.core.settings import Settings
 from blackjack.worker.pool import Worker
 from storage.backends.base import Shards
 from storage.database import Database
 from storage.ledger import Ledger
-from storage.queries import Records
-
-MAX_TABLES = 20_000
+from storage.queries import Queries
 
 
-class House:
+class Runtime:
+    """The database, the clock and the worker of one process, and whether it is taking on play."""
+
     def __init__(self, database: Database, defaults: Settings, shards: Shards, clock: Clock) -> None:
         self.database = database
         self.defaults = defaults
         self.shards = shards
         self.clock = clock
         self.ledger = Ledger(database, clock.now)
-        self.records = Records(database)
+        self.queries = Queries(database)
         self.worker = Worker(clock.later)
-        self.coach = Coach(self.worker, clock)
+        self.odds = OddsCache(self.worker, clock)
         self.online_shards: set[int] = set()
         """Timers run only where players can reach the bot."""
         self.table_count = 0

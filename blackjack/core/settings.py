@@ -13,12 +13,16 @@ from blackjack.engine.rules import CREDIT, MAX_SEATS, Rules
 
 S = TypeVar("S", bound=Struct)
 
+MAX_PLAY_CHANNELS = 25
+
 _Bet = Annotated[int, Meta(ge=1, le=10**9)]
 _Credits = Annotated[int, Meta(ge=0, le=10**9)]
 _Id = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 
 
 class BetLimits(Struct, frozen=True):
+    """In hundredths."""
+
     lowest: int
     highest: int
     default: int
@@ -54,22 +58,25 @@ class Economy(Struct, frozen=True):
     currency: Annotated[str, Meta(min_length=1, max_length=20)] = "credits"
 
 
-class Places(Struct, frozen=True):
+class ServerSettings(Struct, frozen=True):
     """Ids that mean something in one server only, so the config file has no defaults for them."""
 
     mod_role: _Id = 0
     log_channel: _Id = 0
     announce_channel: _Id = 0
-    channels: Annotated[tuple[_Id, ...], Meta(max_length=25)] = ()
+    channels: Annotated[tuple[_Id, ...], Meta(max_length=MAX_PLAY_CHANNELS)] = ()
 
 
 class Settings(Struct, frozen=True):
+    """One server's settings: the host's defaults, with its own values laid over them."""
+
     rules: Rules = Rules()
     table: TableSettings = TableSettings()
     economy: Economy = Economy()
-    server: Places = Places()
+    server: ServerSettings = ServerSettings()
 
 
+MOD_ROLE, PLAY_CHANNELS = "mod_role", "channels"
 SECTIONS = {field.name: section.name for section in fields(Settings) for field in fields(section.type)}
 """The section of each setting. No two sections share a name, so a name alone is enough."""
 _TYPES = {field.name: field.type for section in fields(Settings) for field in fields(section.type)}
@@ -106,6 +113,10 @@ def _fit_bets(table: TableSettings, changes: Mapping[str, Any]) -> TableSettings
 
 def value_of(settings: Settings, key: str) -> Any:
     return getattr(getattr(settings, SECTIONS[key]), key)
+
+
+def kind_of(settings: Settings, key: str) -> inspect.Type:
+    return allowed_values(getattr(settings, SECTIONS[key]), key)
 
 
 def with_setting(settings: Settings, key: str, value: Any, from_text: bool = False) -> Settings:

@@ -4,7 +4,8 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from blackjack.engine.cards import Card, score
+from blackjack.engine.cards import Card, is_natural, score
+from blackjack.engine.side_bets import Wager
 
 
 class Move(StrEnum):
@@ -22,6 +23,8 @@ class Move(StrEnum):
 
 
 class Hand(Struct, frozen=True):
+    """Some cards, and the stake that rides on them."""
+
     cards: tuple[Card, ...]
     bet: int
     total: int
@@ -39,7 +42,7 @@ class Hand(Struct, frozen=True):
 
     @property
     def natural(self) -> bool:
-        return self.total == 21 and len(self.cards) == 2 and not self.from_split
+        return not self.from_split and is_natural(self.cards)
 
     @property
     def bust(self) -> bool:
@@ -47,12 +50,14 @@ class Hand(Struct, frozen=True):
 
 
 class Seat(Struct, frozen=True):
+    """One player's part of a round. Its bet is a set of wagers: one on each hand, and any on side bets."""
+
     hands: tuple[Hand, ...]
     active: int = 0
     """The hand being played; one past the last when all are finished."""
     insuring: bool = False
     """Insurance is on offer and has no answer yet."""
-    insurance: int = 0
+    side_wagers: tuple[Wager, ...] = ()
     withdrawn: bool = False
 
     @property
@@ -61,4 +66,4 @@ class Seat(Struct, frozen=True):
 
     @property
     def staked(self) -> int:
-        return self.insurance + sum([hand.bet for hand in self.hands])
+        return sum([hand.bet for hand in self.hands]) + sum([wager.stake for wager in self.side_wagers])

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from blackjack.engine.cards import Card, score
+from blackjack.engine.cards import Card, is_natural, score
 from blackjack.engine.hands import Hand, Seat
 from blackjack.engine.rules import Rules
 
@@ -27,12 +27,14 @@ class Result(Struct, frozen=True):
 
 
 class Payout(Struct, frozen=True):
+    """What a seat won or lost."""
+
     hands: tuple[Result, ...]
-    insurance_net: int
     net: int
+    """Over all its hands and side bets."""
 
 
-def forfeit(hand: Hand) -> Result | None:
+def early_loss(hand: Hand) -> Result | None:
     """The result of a hand that is lost whatever the dealer holds."""
     if hand.surrendered:
         return Result(Outcome.SURRENDER, -hand.bet // 2)
@@ -43,12 +45,12 @@ def forfeit(hand: Hand) -> Result | None:
 
 def pay(rules: Rules, seat: Seat, dealer: Sequence[Card]) -> Payout:
     if seat.withdrawn:
-        return Payout((), 0, 0)
+        return Payout((), 0)
     total, _ = score(dealer)
-    natural = total == 21 and len(dealer) == 2
-    hands = tuple([forfeit(hand) or _showdown(rules, hand, total, natural) for hand in seat.hands])
-    insurance_net = 2 * seat.insurance if natural else -seat.insurance
-    return Payout(hands, insurance_net, insurance_net + sum([hand.net for hand in hands]))
+    natural = is_natural(dealer)
+    hands = tuple([early_loss(hand) or _showdown(rules, hand, total, natural) for hand in seat.hands])
+    nets = [hand.net for hand in hands] + [wager.net(dealer) for wager in seat.side_wagers]
+    return Payout(hands, sum(nets))
 
 
 def _showdown(rules: Rules, hand: Hand, dealer_total: int, dealer_natural: bool) -> Result:

@@ -9,7 +9,7 @@ from msgspec import Meta, Struct
 from blackjack.engine.cards import DECK, NAMES, Card
 from blackjack.engine.hands import Move
 from blackjack.engine.round import Deal, IllegalMoveError, Round
-from blackjack.engine.rules import CREDIT, MAX_DECKS, MAX_SEATS, Rules
+from blackjack.engine.rules import CREDIT, MAX_DECKS, MAX_SEATS, MAX_SPLIT_HANDS, Rules
 from blackjack.engine.shoe import commitment, full_shoe
 
 MAX_PROOF_BYTES = 128 * 1024
@@ -30,7 +30,7 @@ class ProofMove(Struct, forbid_unknown_fields=True):
 
 class ProofSeat(Struct, forbid_unknown_fields=True):
     bet: Annotated[int, Meta(gt=0, le=10**15, multiple_of=CREDIT)]
-    hands: Annotated[list[_Cards], Meta(max_length=4)]
+    hands: Annotated[list[_Cards], Meta(max_length=MAX_SPLIT_HANDS)]
     net: int
 
 
@@ -49,7 +49,7 @@ class Proof(Struct, forbid_unknown_fields=True):
 
 def prove(number: int, deal: Deal, moves: Sequence[tuple[int, Move]], nets: Sequence[int]) -> Proof:
     """`nets` are what the ledger paid, so that checking the proof checks the payouts too."""
-    played = Round.replay(deal, moves)
+    round_ = Round.replay(deal, moves)
     return Proof(
         algorithm=deal.algorithm,
         round=number,
@@ -59,10 +59,10 @@ def prove(number: int, deal: Deal, moves: Sequence[tuple[int, Move]], nets: Sequ
         rules=deal.rules,
         shoe=[deal.cards.count(card) for card in DECK],
         moves=[ProofMove(seat, move) for seat, move in moves],
-        dealer=_names(played.dealer),
+        dealer=_names(round_.dealer),
         seats=[
             ProofSeat(bet, [_names(hand.cards) for hand in seat.hands], net)
-            for bet, seat, net in zip(deal.bets, played.seats, nets, strict=True)
+            for bet, seat, net in zip(deal.bets, round_.seats, nets, strict=True)
         ],
     )
 
@@ -91,32 +91,32 @@ def alterations(proof: Proof) -> list[str]:
     cards = bytes(card for card in DECK for _ in range(proof.shoe[card]))
     if max(proof.shoe) > rules.decks or (rules.shuffle_every_round and cards != full_shoe(rules.decks)):
         return ["The shoe does not hold the cards that the rules call for: one of the two was altered."]
-    played = Round(Deal(rules, tuple(seat.bet for seat in proof.seats), seed, proof.public, cards))
-    dealt = _names(played.dealer[:2])
-    firsts = [NAMES[seat.hands[0].cards[0]] for seat in played.seats]
+    round_ = Round(Deal(rules, tuple(seat.bet for seat in proof.seats), seed, proof.public, cards))
+    dealt = _names(round_.dealer[:2])
+    firsts = [NAMES[seat.hands[0].cards[0]] for seat in round_.seats]
     claimed = [seat.hands[0][0] if seat.hands and seat.hands[0] else "" for seat in proof.seats]
     if dealt != proof.dealer[:2] and firsts != claimed:
         return ["The deal does not follow from the seed: the public string, shoe or cards were altered."]
     for number, step in enumerate(proof.moves, 1):
         try:
-            played.apply(step.seat, step.move)
+            round_.apply(step.seat, step.move)
         except IllegalMoveError:
             return [f"Move {number} ({step.move}) was not possible: the moves or the rules were altered."]
-    if not played.over:
+    if not round_.over:
         return ["The moves stop before the round ends: the moves were altered."]
-    return _differences(proof, played)
+    return _differences(proof, round_)
 
 
-def _differences(proof: Proof, played: Round) -> list[str]:
+def _differences(proof: Proof, round_: Round) -> list[str]:
     found = []
-    if (dealer := _names(played.dealer)) != proof.dealer:
+    if (dealer := _names(round_.dealer)) != proof.dealer:
         found.append(f"The dealer's cards were altered: the seed and moves give {' '.join(dealer)}.")
     for index, seat in enumerate(proof.seats):
-        hands = [_names(hand.cards) for hand in played.seats[index].hands]
+        hands = [_names(hand.cards) for hand in round_.seats[index].hands]
         if hands != seat.hands:
             cards = " / ".join(" ".join(hand) for hand in hands)
             found.append(f"The cards of seat {index} were altered: the seed and moves give {cards}.")
-        if (net := played.payout(index).net) != seat.net:
+        if (net := round_.payout(index).net) != seat.net:
             found.append(f"The payout or bet of seat {index} was altered: the rules give a net of {net}.")
     return found
 

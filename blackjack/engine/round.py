@@ -10,11 +10,12 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from blackjack.engine.cards import ACE, VALUES, score
+from blackjack.engine.cards import ACE, VALUES, is_natural, score
 from blackjack.engine.hands import Hand, Move, Seat
 from blackjack.engine.payout import Payout, pay
 from blackjack.engine.rules import Rules
 from blackjack.engine.shoe import Shoe, full_shoe
+from blackjack.engine.side_bets import SideBet, Wager
 
 
 class IllegalMoveError(Exception):
@@ -22,6 +23,8 @@ class IllegalMoveError(Exception):
 
 
 class Deal(Struct, frozen=True):
+    """All that fixes a round's cards before anyone moves."""
+
     rules: Rules
     bets: tuple[int, ...]
     seed: bytes
@@ -35,7 +38,29 @@ class Deal(Struct, frozen=True):
         return full_shoe(self.rules.decks) if self.shoe is None else self.shoe
 
 
+def legal_moves(rules: Rules, hand: Hand, hands_held: int) -> list[Move]:
+    """What may be done with a hand, by a seat that holds this many."""
+    if hand.total >= 21 or hand.doubled or hand.surrendered:
+        return []
+    if len(hand.cards) > 2:
+        return [Move.HIT, Move.STAND]
+    first, second = VALUES[hand.cards[0]], VALUES[hand.cards[1]]
+    splits = first == second and hands_held < rules.max_hands
+    if hand.from_split and first == ACE:
+        return [Move.STAND, Move.SPLIT] if splits and rules.resplit_aces else []
+    moves = [Move.HIT, Move.STAND]
+    if rules.may_double(hand.total, hand.from_split):
+        moves.append(Move.DOUBLE)
+    if splits:
+        moves.append(Move.SPLIT)
+    if rules.surrender and not hand.from_split:
+        moves.append(Move.SURRENDER)
+    return moves
+
+
 class Round:
+    """The cards of one round, face down or not, and whose decision comes next."""
+
     __slots__ = ("dealer", "insuring", "over", "rules", "seats", "shoe")
 
     def __init__(self, deal: Deal) -> None:
@@ -48,15 +73,15 @@ class Round:
         hands = [Hand.of((card, draw()), bet) for card, bet in zip(first_cards, deal.bets, strict=True)]
         self.dealer: tuple[int, ...] = (upcard, draw())
         self.insuring = self.rules.insurance and VALUES[upcard] == ACE
-        self.seats = [Seat((hand,), int(hand.natural), self.insuring) for hand in hands]
+        self.seats = [Seat((hand,), active=1 if hand.natural else 0, insuring=self.insuring) for hand in hands]
         self._proceed()
 
     @classmethod
     def replay(cls, deal: Deal, moves: Iterable[tuple[int, Move]]) -> "Round":
-        played = cls(deal)
+        round_ = cls(deal)
         for seat, move in moves:
-            played.apply(seat, move)
-        return played
+            round_.apply(seat, move)
+        return round_
 
     def fork(self) -> "Round":
         """A copy to move on, so that this one still holds if the move cannot be stored."""
@@ -76,7 +101,7 @@ class Round:
         if self.insuring:
             return [Move.INSURE, Move.DECLINE]
         seat = self.seats[index]
-        return self._choices(seat.hands[seat.active], len(seat.hands))
+        return legal_moves(self.rules, seat.hands[seat.active], len(seat.hands))
 
     def cost(self, index: int, move: Move) -> int:
         """What a move adds to the seat's stake."""
@@ -98,8 +123,11 @@ class Round:
             steps = [replace(seat, active=len(seat.hands), insuring=False, withdrawn=True)]
         elif move is Move.LEAVE:
             steps = self._next_decision(replace(seat, insuring=False), leaving=True)
-        elif self.insuring:
-            steps = [replace(seat, insuring=False, insurance=self.cost(index, move))]
+        elif move is Move.INSURE:
+            insurance = Wager(SideBet.INSURANCE, self.cost(index, move), seat.hands[0].cards)
+            steps = [replace(seat, insuring=False, side_wagers=(*seat.side_wagers, insurance))]
+        elif move is Move.DECLINE:
+            steps = [replace(seat, insuring=False)]
         else:
             steps = self._next_decision(self._play(seat, move), leaving=False)
         self.seats[index] = steps[-1]
@@ -108,25 +136,6 @@ class Round:
 
     def payout(self, index: int) -> Payout:
         return pay(self.rules, self.seats[index], self.dealer)
-
-    def _choices(self, hand: Hand, hands_held: int) -> list[Move]:
-        if hand.total >= 21 or hand.doubled or hand.surrendered:
-            return []
-        if len(hand.cards) > 2:
-            return [Move.HIT, Move.STAND]
-        rules = self.rules
-        first, second = VALUES[hand.cards[0]], VALUES[hand.cards[1]]
-        splits = first == second and hands_held < rules.max_hands
-        if hand.from_split and first == ACE:
-            return [Move.STAND, Move.SPLIT] if splits and rules.resplit_aces else []
-        moves = [Move.HIT, Move.STAND]
-        if rules.may_double(hand.total, hand.from_split):
-            moves.append(Move.DOUBLE)
-        if splits:
-            moves.append(Move.SPLIT)
-        if rules.surrender and not hand.from_split:
-            moves.append(Move.SURRENDER)
-        return moves
 
     def _play(self, seat: Seat, move: Move) -> Seat:
         hand = seat.hands[seat.active]
@@ -152,7 +161,7 @@ class Round:
                 steps.append(seat)
                 hand = hand.plus(self.shoe.draw())
                 seat = _with_active(seat, hand)
-            if not leaving and self._choices(hand, len(seat.hands)):
+            if not leaving and legal_moves(self.rules, hand, len(seat.hands)):
                 break
             seat = replace(seat, active=seat.active + 1)
         steps.append(seat)
@@ -162,7 +171,7 @@ class Round:
         self.insuring = self.insuring and any(seat.insuring for seat in self.seats)
         if self.insuring:
             return
-        if score(self.dealer)[0] == 21:
+        if is_natural(self.dealer):
             self.over = True
         elif all(seat.done for seat in self.seats):
             self.over = True

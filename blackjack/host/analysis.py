@@ -13,7 +13,7 @@ from blackjack.config import Config, SetupError, amended
 from blackjack.engine.rules import CREDIT, Rules
 from blackjack.odds.chart import CELL_CODES, UPCARDS, chart, label, opening_hands
 from blackjack.odds.simulate import play
-from blackjack.text.words import catalogue
+from blackjack.text.words import words_in
 from blackjack.worker.jobs import analyse
 from blackjack.worker.pool import process_pool
 
@@ -33,7 +33,7 @@ def _rules(config: Config, overrides: list[str]) -> Rules:
 
 
 def _edge(player_ev: float) -> str:
-    return f"{'Player' if player_ev > 0 else 'House'} edge with best play from a full shoe: {abs(player_ev):.3%}"
+    return f"{'Player' if player_ev > 0 else 'Runtime'} edge with best play from a full shoe: {abs(player_ev):.3%}"
 
 
 def odds(config: Config, rule: list[str], json: bool) -> None:
@@ -47,7 +47,7 @@ def odds(config: Config, rule: list[str], json: bool) -> None:
         for hand, cells in getattr(drawn, section).items():
             print(f"{hand:<7}" + "".join(f"{cell:<3}" for cell in cells).rstrip())
         print()
-    print(*(catalogue()[f"strategy.{code}"] for code in CELL_CODES), sep="\n")
+    print(*(words_in().catalogue[f"strategy.{code}"] for code in CELL_CODES), sep="\n")
     print(f"\n{_edge(values.player_ev)}")
 
 

@@ -54,7 +54,7 @@ async def demo(config: Config, port: int | None, no_browser: bool) -> None:
     stop, clock = stop_on_signals(), _RealTimeClock()
     own = Config(config.folder, storage=StorageConfig("sqlite:///data/demo.db", 0), defaults=config.defaults)
     async with open_bot(own, clock) as bot, _simulated(bot, clock, port) as (env, preview):
-        print(_WELCOME.format(url=preview.url, location=bot.casino.house.database.backend.location), flush=True)
+        print(_WELCOME.format(url=preview.url, location=bot.servers.runtime.database.backend.location), flush=True)
         if not no_browser:
             await asyncio.to_thread(webbrowser.open, preview.url)
         work = (_keep_current(env, preview, clock), stop.wait(), preview.wait_closed())
@@ -75,7 +75,7 @@ async def _simulated(bot: Bot, clock: _RealTimeClock, port: int | None) -> Async
         raise SetupError(
             'The demo needs the `demo` extra: run `uv run bot.py demo`, or `pip install ".[demo]"`.'
         ) from None
-    house = bot.casino.house
+    runtime = bot.servers.runtime
     env = simcord.Env(bot, settle_timeout=30)
     env.backend.bot_user.name = "Blackjack"
     # Made first and in one order, so that everyone has the same id, and so the same credits, at every start.
@@ -86,14 +86,14 @@ async def _simulated(bot: Bot, clock: _RealTimeClock, port: int | None) -> Async
     viewers.append(guild.add_member(env.create_user(MODERATOR), roles=[role]))
     _catch_up(env, clock)
     # This Discord is new at every start, so it has none of the old messages.
-    for table in bot.casino.tables():
-        table.message_id = 0
-    images = await house.worker.run(jobs.draw_cards)
+    for table in bot.servers.every_table():
+        table.lost_its_message()
+    images = await runtime.worker.run(jobs.draw_cards)
     await env.start()
     try:
         clock.context = contextvars.copy_context()
         await asyncio.gather(*clock.tasks)
-        house.coach.ready(house.defaults.rules)
+        runtime.odds.prepare(runtime.defaults.rules)
         assets = {
             f"{CDN_BASE}/emojis/{emoji.id}.png": (f"{emoji.name}.png", images[emoji.name])
             for emoji in await bot.fetch_application_emojis()
@@ -106,7 +106,7 @@ async def _simulated(bot: Bot, clock: _RealTimeClock, port: int | None) -> Async
                 raise SetupError(f"The demo could not start: {error}") from None
             yield env, preview
     finally:
-        bot.casino.stop()
+        bot.servers.stop()
         await env.shutdown()
 
 

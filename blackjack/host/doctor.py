@@ -5,7 +5,7 @@ import tempfile
 
 from blackjack.config import Config, SetupError
 from blackjack.host import login
-from blackjack.ui.rights import invite_link
+from blackjack.ui.delivery.rights import invite_link
 from storage.backends.sqlite import writing_beside
 from storage.database import Database
 from storage.errors import NoDataError, StorageError

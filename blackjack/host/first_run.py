@@ -10,7 +10,7 @@ from pathlib import Path
 
 from blackjack.config import STRAY_CHARACTERS, TOKEN_FILE, Config, SetupError, clean_token
 from blackjack.host import login
-from blackjack.ui.rights import invite_link
+from blackjack.ui.delivery.rights import invite_link
 
 _CHOICE = """There is no bot token yet.
 

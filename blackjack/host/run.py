@@ -13,7 +13,7 @@ from blackjack.host import first_run, login
 from blackjack.host.demo import demo
 from blackjack.host.stopping import stop_on_signals
 from blackjack.ui.client import Bot
-from blackjack.ui.rights import invite_link
+from blackjack.ui.delivery.rights import invite_link
 from storage.errors import UnavailableError
 
 log = logging.getLogger(__name__)
@@ -55,32 +55,32 @@ async def _serve(config: Config, token: str) -> None:
 
 
 async def _connect(bot: Bot, token: str) -> None:
-    house = bot.casino.house
-    logins = await login.Logins.load(house.database, house.shards, token)
-    logins.follow_clock(house.clock.now())
-    if pause := logins.pause_seconds(house.clock.now()):
+    runtime = bot.servers.runtime
+    logins = await login.Logins.load(runtime.database, runtime.shards, token)
+    logins.follow_clock(runtime.clock.now())
+    if pause := logins.pause_seconds(runtime.clock.now()):
         log.warning("Waiting %.0f s before logging in, as the bot has been failing or restarting.", pause)
         await asyncio.sleep(pause)
-    logins.attempt(house.clock.now(), house.shards)
-    await logins.save(house.database, house.shards)
+    logins.attempt(runtime.clock.now(), runtime.shards)
+    await logins.save(runtime.database, runtime.shards)
 
     async def note_success() -> None:
         await bot.wait_for("shard_connect")
-        house.coach.ready(house.defaults.rules)
+        runtime.odds.prepare(runtime.defaults.rules)
         logins.failures = 0
         with suppress(UnavailableError):
-            await logins.save(house.database, house.shards)
+            await logins.save(runtime.database, runtime.shards)
 
     with login.explained():
         await asyncio.wait_for(bot.login(token), 60)
         log.info("Invite the bot to a server: %s", invite_link(bot.application_id or 0))
-        house.clock.spawn(note_success())
+        runtime.clock.spawn(note_success())
         await bot.connect()
 
 
 async def _watch_claim(bot: Bot) -> None:
     """After a PostgreSQL restart, take the shards back at once, or stop if another process has them."""
-    database = bot.casino.house.database
+    database = bot.servers.runtime.database
     while not database.lost_claim:
         await asyncio.sleep(_WATCH_SECONDS)
         if database.backend.path is None:

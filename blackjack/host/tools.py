@@ -6,11 +6,12 @@ from pathlib import Path
 from msgspec.structs import replace
 from tqdm import tqdm
 
-from blackjack.app import open_casino
+from blackjack.app import open_servers
 from blackjack.config import Config, DiscordConfig, SetupError
 from blackjack.core.clock import Clock
-from blackjack.lifecycle.servers import stakes_of
-from blackjack.privacy import controls
+from blackjack.privacy import deletion
+from blackjack.tables.commit import change_table
+from blackjack.tables.kinds import stakes_of
 from storage.backends.base import Shards
 from storage.backends.sqlite import copy_file
 from storage.database import Database, backend_for
@@ -53,20 +54,20 @@ async def restore(config: Config, file: Path) -> None:
 
 async def forget(config: Config, server: int | None, user: int | None) -> None:
     """Claims every shard, since a running bot would write its tables back."""
-    async with open_casino(replace(config, discord=DiscordConfig()), Clock(), create=False) as casino:
-        records = casino.house.records
+    async with open_servers(replace(config, discord=DiscordConfig()), Clock(), create=False) as servers:
+        queries = servers.runtime.queries
         if server:
-            known = await records.erase_server(server)
+            known = await queries.erase_server(server)
             print(f"Erased server {server}." if known else f"Nothing was stored about server {server}.")
         elif user:
-            server_ids = await records.servers_of(user)
-            for room in map(casino.room, server_ids):
-                for table in room.tables_knowing(user):
+            server_ids = await queries.servers_of(user)
+            for tables in map(servers.tables_of, server_ids):
+                for table in tables.knowing(user):
                     if table.has_cards(user):
-                        await room.change_table(table, lambda dealer: dealer.close())
-                await controls.delete(room, user)
+                        await change_table(tables, table, lambda change: change.seating.close(change))
+                await deletion.delete(tables, user)
             print(f"Erased user {user} from {len(server_ids)} servers.")
-        await casino.house.database.compact()
+        await servers.runtime.database.compact()
     print("Backups keep what they held until they are rotated out or deleted.")
 
 

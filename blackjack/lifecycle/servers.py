@@ -1,104 +1,66 @@
-"""All the rooms of one process: finds them, brings them back after a stop, and stops them."""
+"""All the servers of one process."""
 
-import logging
-from collections import defaultdict
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator
 
-from blackjack.core.runtime import House
+from blackjack.core.runtime import Runtime
+from blackjack.core.server import Server
+from blackjack.learning.skill import record_decisions
 from blackjack.tables.live.table import Table
-from blackjack.tables.registry import Room
-from blackjack.tables.stored import decode_table
+from blackjack.tables.registry import Tables
+from blackjack.tables.unattended import Unattended
 from blackjack.wallets import seasons
-from blackjack.wallets.reasons import Reason
-from storage.book import Book
-from storage.rows import OPEN, Account, TableRow
+from blackjack.wallets.statistics import record_results
 
-log = logging.getLogger(__name__)
-
-_RECENT_SECONDS = 600
-_UNSHOWN_SECONDS = 15
-"""A round that ended this shortly before the last stop may not have shown its results."""
+ROUND_RECORDERS = (record_results, record_decisions)
+"""Whatever keeps count of play. Each takes every settled round, in the transaction that pays it."""
 
 
-def stakes_of(row: TableRow) -> dict[int, int]:
-    state, played = decode_table(row.state)
-    return state.stakes(played)
+class Servers:
+    """Finds each server and its tables, bringing them into memory on first use."""
 
+    def __init__(self, runtime: Runtime) -> None:
+        self.runtime = runtime
+        self._stored_overrides: dict[int, str] = {}
+        self._tables: dict[int, Tables] = {}
 
-class Casino:
-    def __init__(self, house: House) -> None:
-        self.house = house
-        self.rooms: dict[int, Room] = {}
-        self._overrides: dict[int, str] = {}
+    async def load_settings(self) -> None:
+        """Read every server's own settings at the start, so that none has to be waited for later."""
+        stored = await self.runtime.queries.overrides()
+        owns = self.runtime.shards.owns
+        self._stored_overrides = {server_id: text for server_id, text in stored.items() if owns(server_id)}
 
-    def room(self, server_id: int) -> Room:
-        room = self.rooms.get(server_id)
-        if room is None:
-            room = self.rooms[server_id] = Room(self.house, server_id, self._overrides.pop(server_id, None))
-            if room.settings.economy.monthly_seasons:
-                self.house.clock.spawn(seasons.schedule(room))
-        return room
+    def get(self, server_id: int) -> Server:
+        return self.tables_of(server_id).server
 
-    def tables(self) -> Iterator[Table]:
-        for room in self.rooms.values():
-            yield from room.tables.values()
+    def tables_of(self, server_id: int) -> Tables:
+        tables = self._tables.get(server_id)
+        if tables is None:
+            server = Server(self.runtime, server_id, self._stored_overrides.pop(server_id, None))
+            tables = self._tables[server_id] = Tables(server, ROUND_RECORDERS, keeper=Unattended)
+            if server.settings.economy.monthly_seasons:
+                self.runtime.clock.spawn(seasons.schedule(server))
+        return tables
 
-    async def resume(self) -> None:
-        """Load this process's tables. One is refunded if it is damaged, or was dealt before a backup was restored."""
-        house = self.house
-        owns = house.shards.owns
-        self._overrides = {server: text for server, text in (await house.records.overrides()).items() if owns(server)}
-        staked: dict[tuple[int, str], list[Account]] = defaultdict(list)
-        for account in await house.records.staked_accounts():
-            if owns(account.server_id) and account.table_key:
-                staked[account.server_id, account.table_key].append(account)
-        recent = await house.records.tables_active_since(house.clock.now() - _RECENT_SECONDS)
-        rows = [row for row in recent if owns(row.server_id)]
-        last_end = max((row.active_at for row in rows if row.active_at != OPEN), default=0)
-        for row in rows:
-            if row.active_at < last_end - _UNSHOWN_SECONDS:
-                continue
-            place = row.server_id, row.key
-            held = {account.user_id: account.held for account in staked[place]}
-            try:
-                state, played = decode_table(row.state)
-                if state.stakes(played) != held:
-                    raise ValueError("its stakes differ from the ledger's")
-            except ValueError as error:
-                log.error("Table %s in server %d is damaged (%s).", row.key, row.server_id, error)
-                continue
-            room = self.room(row.server_id)
-            balances = {account.user_id: account.balance for account in staked.pop(place)}
-            table = room.add_table(row.key, row.channel_id, state, played, balances)
-            if state.live and state.era != room.era:
-                await room.change_table(table, lambda dealer: dealer.withdraw_all())
-                log.warning("Refunded table %s in server %d, whose cards may be known.", row.key, row.server_id)
-        for (server_id, key), accounts in staked.items():
-            user_ids = [account.user_id for account in accounts]
-            await self.room(server_id).run(user_ids, partial(_refund_table, key, user_ids))
-            log.warning("Closed table %s in server %d, and refunded %d stakes.", key, server_id, len(user_ids))
+    def in_memory(self) -> Iterable[Tables]:
+        return self._tables.values()
+
+    def every_table(self) -> Iterator[Table]:
+        for tables in self.in_memory():
+            yield from tables.by_key.values()
 
     def set_online(self, shard: int, online: bool) -> None:
-        house = self.house
+        runtime = self.runtime
         if not online:
-            house.online_shards.discard(shard)
-        elif shard not in house.online_shards and not house.stopping:
-            house.online_shards.add(shard)
-            for server_id, room in self.rooms.items():
-                for table in room.tables.values() if house.shards.of(server_id) == shard else ():
+            runtime.online_shards.discard(shard)
+        elif shard not in runtime.online_shards and not runtime.stopping:
+            runtime.online_shards.add(shard)
+            for table in self.every_table():
+                if runtime.shards.of(table.server.id) == shard:
                     table.restart_timers()
 
     def stop(self) -> None:
         """Open rounds stay as they are stored, for the next start."""
-        self.house.stopping = True
-        self.house.online_shards.clear()
-        for table in self.tables():
+        self.runtime.stopping = True
+        self.runtime.online_shards.clear()
+        for table in self.every_table():
             table.stop()
-
-
-def _refund_table(key: str, user_ids: list[int], book: Book) -> None:
-    for user_id in user_ids:
-        account = book.account(user_id)
-        book.release(account, key, Reason.REFUND, f"damaged:{account.entries}", account.held, account.held)
-    book.drop_table(key)

@@ -196,7 +196,7 @@ def analyse(rules: Rules) -> Odds:
     for (up, values), first, second in product(enumerate(by_upcard, 1), POINTS, POINTS):
         first_chance = (full[first - 1] - (first == up)) / (full.sum() - 1)
         chance = full[up - 1] / full.sum() * first_chance * values.draw[hands.row[first,], second - 1]
-        played = values.weight[hands.row[tuple(sorted((first, second)))]]
+        round_ = values.weight[hands.row[tuple(sorted((first, second)))]]
         to_blackjack = 0 if {first, second} == {ACE, TEN} else -1
-        player_ev += chance * (played * max(odds.of_opening(first, second, up).values()) + (1 - played) * to_blackjack)
+        player_ev += chance * (round_ * max(odds.of_opening(first, second, up).values()) + (1 - round_) * to_blackjack)
     return replace(odds, player_ev=float(player_ev))

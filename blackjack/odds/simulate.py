@@ -14,12 +14,12 @@ def play(odds: Odds, seed: int, rounds: range) -> tuple[int, int]:
     shoe = None
     total = squares = 0
     for number in rounds:
-        played = Round(Deal(rules, (CREDIT,), secret, str(number), shoe))
-        while not played.over:
-            played.apply(0, best(odds.of_seat(played, 0)))
-        net = played.payout(0).net
+        round_ = Round(Deal(rules, (CREDIT,), secret, str(number), shoe))
+        while not round_.over:
+            round_.apply(0, best(odds.of_seat(round_, 0)))
+        net = round_.payout(0).net
         total += net
         squares += net * net
         if not rules.shuffle_every_round:
-            shoe = played.shoe.remainder()
+            shoe = round_.shoe.remainder()
     return total, squares

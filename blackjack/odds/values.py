@@ -67,12 +67,12 @@ class Odds(Struct, frozen=True):
                     values[move] = (3 * tens / (52 * self.rules.decks - 3) - 1) / 2
         return values
 
-    def of_seat(self, played: Round, index: int) -> dict[Move, float]:
+    def of_seat(self, round_: Round, index: int) -> dict[Move, float]:
         """The value of each legal move of a seat that is awaited."""
-        seat = played.seats[index]
-        hand = seat.hands[0 if played.insuring else seat.active]
+        seat = round_.seats[index]
+        hand = seat.hands[0 if round_.insuring else seat.active]
         points = [VALUES[card] for card in hand.cards]
-        return self.of_hand(points, VALUES[played.dealer[0]], played.legal(index), len(seat.hands))
+        return self.of_hand(points, VALUES[round_.dealer[0]], round_.legal(index), len(seat.hands))
 
     def of_opening(self, first: int, second: int, up: int) -> dict[Move, float]:
         """The value of each move that the rules allow on the first two cards."""

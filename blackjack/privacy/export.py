@@ -12,7 +12,7 @@ from msgspec.structs import asdict
 from blackjack.engine.cards import NAMES, Card
 from blackjack.privacy.refusals import NoAccount
 from blackjack.reports import history
-from blackjack.tables.registry import Room
+from blackjack.tables.registry import Tables
 from blackjack.tables.stored import TableKind
 from storage.rows import Action
 
@@ -23,9 +23,9 @@ _UNDERGONE = ("number", "at", "kind", "before", "after", "undoes", "undone_by")
 _TAKEN = ("number", "at", "kind", "moderator_name", "reason", "subject", "old", "new", "undoes", "undone_by")
 
 
-async def export_own_data(room: Room, user_id: int) -> AsyncIterator[bytes]:
+async def export_own_data(tables: Tables, user_id: int) -> AsyncIterator[bytes]:
     """JSON files that each fit in a message."""
-    about = await _about(room, user_id)
+    about = await _about(tables, user_id)
     if not any(about.values()):
         raise NoAccount
     count = about["account"]["entries"] if about["account"] else 0
@@ -33,29 +33,29 @@ async def export_own_data(room: Room, user_id: int) -> AsyncIterator[bytes]:
     for start in range(1, max(count, 1) + 1, _ENTRIES_PER_FILE):
         entries = []
         for first in range(start, min(start + _ENTRIES_PER_FILE, count + 1), _ENTRIES_PER_READ):
-            for line in await history.lines(room, user_id, range(first, first + _ENTRIES_PER_READ)):
+            for line in await history.lines(tables.server, user_id, range(first, first + _ENTRIES_PER_READ)):
                 entries.append(_plain(line.entry) | _round(line))
         yield msgspec.json.format(msgspec.json.encode(about | {"entries": entries}), indent=1)
         about = {}
 
 
-async def _about(room: Room, user_id: int) -> dict[str, Any]:
-    records, server_id = room.house.records, room.server_id
-    account = await records.account(server_id, user_id)
-    tombstone = await records.tombstone(server_id, user_id)
-    actions = await records.actions(server_id, 0, _MOST_ACTIONS, naming=user_id)
-    channels = {table.channel_id for table in room.tables_knowing(user_id)}
-    if solo := await records.table(server_id, TableKind.SOLO.key(user_id)):
+async def _about(tables: Tables, user_id: int) -> dict[str, Any]:
+    server, server_id = tables.server, tables.server.id
+    account = await server.queries.account(server_id, user_id)
+    tombstone = await server.queries.tombstone(server_id, user_id)
+    actions = await server.queries.actions(server_id, 0, _MOST_ACTIONS, naming=user_id)
+    channels = {table.channel_id for table in tables.knowing(user_id)}
+    if solo := await server.queries.table(server_id, TableKind.SOLO.key(user_id)):
         channels.add(solo.channel_id)
     undergone = [action for action in actions if action.moderator_id != user_id or action.target_id == user_id]
     return {
         "account": account and _plain(account) | {"user_id": str(user_id), "server_id": str(server_id)},
         "kept_after_deletion": tombstone and _plain(tombstone) | {"digest": str(tombstone.digest)},
         "table_channels": [str(channel_id) for channel_id in sorted(channels)],
-        "leaderboards": [_plain(row) for row in await records.board_rows_of(server_id, user_id)],
+        "leaderboards": [_plain(row) for row in await server.queries.board_rows_of(server_id, user_id)],
         "moderation": [_some(action, _UNDERGONE) for action in undergone],
         "actions_as_moderator": [_some(action, _TAKEN) for action in actions if action.moderator_id == user_id],
-        "imported": [_plain(row) for row in await records.imported_for(server_id, user_id)],
+        "imported": [_plain(row) for row in await server.queries.imported_for(server_id, user_id)],
     }
 
 
@@ -71,7 +71,7 @@ def _round(line: history.Line) -> dict[str, Any]:
     if line.record is None or line.dealer is None:
         return {}
     deal = line.record.deal
-    moves = [played for played in line.record.moves if played.seat == line.seat]
+    moves = [recorded for recorded in line.record.moves if recorded.seat == line.seat]
     return {
         "dealt_at": line.record.at,
         "bet": deal.bets[line.seat],

@@ -1,13 +1,18 @@
-"""Looking back: a wallet's entries, finished rounds and their proofs, statistics and leaderboards."""
+"""Looking back: a wallet's entries, and finished rounds with their proofs."""
 
 from msgspec import Struct
 
+from blackjack.core.member import Member
+from blackjack.core.server import DIRECT_MESSAGES, Server
 from blackjack.engine.cards import Card
 from blackjack.engine.hands import Hand
 from blackjack.engine.proof import Proof, prove
+from blackjack.engine.rules import CREDIT
 from blackjack.reports.refusals import NoRound, NoRoundYet
-from blackjack.tables.registry import DIRECT_MESSAGES, Room
 from blackjack.tables.stored import RoundRecord, decode_record
+from blackjack.tables.view import RoundView, view_of_finished_round
+from blackjack.worker import jobs
+from blackjack.worker.pool import WorkerError
 from storage.rows import Account, Entry, RoundRow
 
 PAGE_SIZE = 10
@@ -15,6 +20,8 @@ _CHART_POINTS = 240
 
 
 class Line(Struct, frozen=True):
+    """One entry of a wallet, with the round that it ended."""
+
     entry: Entry
     hands: tuple[Hand, ...] = ()
     dealer: tuple[Card, ...] | None = None
@@ -23,7 +30,16 @@ class Line(Struct, frozen=True):
     seat: int = 0
 
 
+class HistoryPage(Struct, frozen=True):
+    number: int
+    lines: list[Line]
+    """Newest first."""
+    has_more: bool
+
+
 class PastRound(Struct, frozen=True):
+    """A finished round, and who held each of its seats."""
+
     record: RoundRecord
     user_ids: list[int]
 
@@ -36,50 +52,73 @@ class PastRound(Struct, frozen=True):
         return prove(record.number, record.deal, [(m.seat, m.move) for m in record.moves], record.nets)
 
 
-async def lines(room: Room, user_id: int, sequences: range) -> list[Line]:
-    records = room.house.records
-    entries = await records.entries(room.server_id, user_id, sequences)
-    rows = await records.rounds(room.server_id, [entry.round for entry in entries if entry.round])
+async def lines(server: Server, user_id: int, sequences: range) -> list[Line]:
+    entries = await server.queries.entries(server.id, user_id, sequences)
+    rows = await server.queries.rounds(server.id, [entry.round for entry in entries if entry.round])
     rounds = {row.number: PastRound.of(row) for row in rows}
     found = []
     for entry in entries:
         past = rounds.get(entry.round or 0)
         if past and user_id in past.user_ids:
-            played, seat = past.record.replay(), past.user_ids.index(user_id)
-            found.append(Line(entry, played.seats[seat].hands, played.dealer, past.record, seat))
+            round_, seat = past.record.replay(), past.user_ids.index(user_id)
+            found.append(Line(entry, round_.seats[seat].hands, round_.dealer, past.record, seat))
         else:
             found.append(Line(entry))
     return found
 
 
-async def page_of_lines(room: Room, user_id: int, page: int) -> tuple[list[Line], bool]:
-    """Newest first, and whether there are older ones."""
-    records = room.house.records
-    account = await records.account(room.server_id, user_id)
-    if account and account.season < (await records.server(room.server_id)).season:
+async def page_of_lines(server: Server, user_id: int, page: int) -> HistoryPage:
+    account = await server.queries.account(server.id, user_id)
+    if account and account.season < (await server.queries.server(server.id)).season:
         # A wallet gets its entry for a new season when it is next used.
-        account = await room.run([user_id], lambda book: None if book.is_erased(user_id) else book.account(user_id))
+        account = await server.commit(
+            [user_id], lambda book: None if book.is_erased(user_id) else book.open_account(user_id)
+        )
     last = (account.entries if account else 0) - (page - 1) * PAGE_SIZE
-    found = await lines(room, user_id, range(last - PAGE_SIZE + 1, last + 1))
-    return found[::-1], last > PAGE_SIZE
+    found = await lines(server, user_id, range(last - PAGE_SIZE + 1, last + 1))
+    return HistoryPage(page, found[::-1], has_more=last > PAGE_SIZE)
 
 
-async def past_round(room: Room, number: int | None, user_id: int) -> PastRound:
+async def past_round(server: Server, number: int | None, user_id: int) -> PastRound:
     """A finished round; by default the user's latest. A live round is never among them."""
-    records = room.house.records
-    number = number or await records.last_round(room.server_id, user_id)
+    number = number or await server.queries.last_round(server.id, user_id)
     if number is None:
         raise NoRoundYet
-    for row in await records.rounds(room.server_id, [number]):
+    for row in await server.queries.rounds(server.id, [number]):
         past = PastRound.of(row)
-        if room.server_id != DIRECT_MESSAGES or user_id in past.user_ids:
+        if server.id != DIRECT_MESSAGES or user_id in past.user_ids:
             return past
     raise NoRound(number=number)
 
 
-async def balance_over_time(room: Room, account: Account) -> list[tuple[int, int]]:
-    """Evenly sampled, so a long history costs no more than a short one. Stakes are left out."""
+async def view_of_past_round(server: Server, past: PastRound) -> RoundView:
+    names = await server.queries.names(server.id, past.user_ids)
+    return view_of_finished_round(past.record, [names.get(user_id, "") for user_id in past.user_ids])
+
+
+async def member_by_id(server: Server, user_id: int) -> Member:
+    """Under the name that was last stored, or else their id."""
+    names = await server.queries.names(server.id, [user_id])
+    return Member(user_id, names.get(user_id) or str(user_id))
+
+
+async def balance_over_time(server: Server, account: Account) -> list[tuple[int, int]]:
+    """Evenly sampled, so a long history costs no more than a short one. A stake counts as still owned."""
+    # Stakes and payouts alternate, and an odd step samples both.
     step = (account.entries // _CHART_POINTS) | 1
     sequences = range(account.entries % step or step, account.entries + 1, step)
-    entries = await room.house.records.entries(room.server_id, account.user_id, sequences)
-    return [(entry.at, entry.balance + max(entry.held, 0)) for entry in entries if entry.held <= 0 or step > 1]
+    entries = await server.queries.entries(server.id, account.user_id, sequences)
+    if step == 1:
+        entries = [entry for entry in entries if entry.held <= 0]
+    return [(entry.at, entry.balance + max(entry.held, 0)) for entry in entries]
+
+
+async def balance_chart(server: Server, account: Account, title: str) -> bytes | None:
+    """None if there is too little to draw, or if the worker is too busy."""
+    points = [(at, balance / CREDIT) for at, balance in await balance_over_time(server, account)]
+    if len(points) < 2:
+        return None
+    try:
+        return await server.runtime.worker.run(jobs.draw_balances, points, title, keep_warm=True)
+    except WorkerError:
+        return None

@@ -5,10 +5,10 @@ from functools import partial
 
 from msgspec import Struct
 
+from blackjack.core.server import Server
 from blackjack.reports.refusals import NoSeason
-from blackjack.tables.registry import Room
 from blackjack.wallets import seasons
-from storage.boards import Measure, Place
+from storage.boards import Measure, Ranking
 from storage.rows import ALL_TIME, DAY, WEEK
 
 PAGE_SIZE = 10
@@ -21,34 +21,53 @@ class Period(StrEnum):
     ALL_TIME = "all"
 
 
+_SPANS = {Period.TODAY: DAY, Period.WEEK: WEEK, Period.ALL_TIME: ALL_TIME}
+_WINNERS_SHOWN = 3
+
+
+class BoardRequest(Struct, frozen=True):
+    measure: Measure
+    period: Period
+    page: int = 1
+    season: int | None = None
+    """The number of one season, which then takes the place of the period."""
+
+
 class BoardPage(Struct, frozen=True):
-    places: list[Place]
-    own: Place | None
+    rankings: list[Ranking]
+    own: Ranking | None
     has_more: bool
     season_number: int
 
 
-async def leaderboard(
-    room: Room, measure: Measure, period: Period, page: int, user_id: int, season_number: int | None = None
-) -> BoardPage:
-    house = room.house
-    standing = await seasons.standing(room)
-    number = season_number or len(standing)
-    if number > len(standing):
-        raise NoSeason(current=len(standing))
-    season = standing[number - 1]
-    spans = {Period.TODAY: DAY, Period.WEEK: WEEK, Period.ALL_TIME: ALL_TIME}
-    span = season.season if season_number else spans.get(period, season.season)
-    today = room.terms.today(await house.records.server(room.server_id), house.clock.now())
-    board = seasons.board(room, measure, span, today.period(span), season)
-    places = await house.database.read(partial(board.page, skip=(page - 1) * PAGE_SIZE, size=PAGE_SIZE + 1))
-    own = next((place for place in places if place.user_id == user_id), None)
-    own = own or await house.database.read(partial(board.place_of, user_id=user_id))
-    return BoardPage(places[:PAGE_SIZE], own, len(places) > PAGE_SIZE, number)
+class PastSeasons(Struct, frozen=True):
+    """One page of the finished seasons."""
+
+    number: int
+    winners: dict[int, list[Ranking]]
+    """By the number of the season, newest first."""
+    has_more: bool
 
 
-async def past_winners(room: Room, page: int) -> tuple[list[tuple[int, list[Place]]], bool]:
-    """The top three of each finished season by its number, newest first, and whether there are more."""
+async def leaderboard(server: Server, asked: BoardRequest, user_id: int) -> BoardPage:
+    counted = await seasons.counted(server)
+    number = asked.season or len(counted)
+    if number > len(counted):
+        raise NoSeason(current=len(counted))
+    season = counted[number - 1]
+    span = season.season if asked.season else _SPANS.get(asked.period, season.season)
+    today = server.terms.today(await server.queries.server(server.id), server.clock.now())
+    board = seasons.board(server, asked.measure, span, today.period(span), season)
+    read = server.runtime.database.read
+    rankings = await read(partial(board.page, skip=(asked.page - 1) * PAGE_SIZE, size=PAGE_SIZE + 1))
+    own = next((ranking for ranking in rankings if ranking.user_id == user_id), None)
+    own = own or await read(partial(board.place_of, user_id=user_id))
+    return BoardPage(rankings[:PAGE_SIZE], own, len(rankings) > PAGE_SIZE, number)
+
+
+async def past_seasons(server: Server, page: int) -> PastSeasons:
     size = PAGE_SIZE // 2
-    finished = list(enumerate(await seasons.standing(room), 1))[-2::-1][(page - 1) * size :]
-    return [(number, await seasons.top(room, season, 3)) for number, season in finished[:size]], len(finished) > size
+    *finished, _current = enumerate(await seasons.counted(server), 1)
+    from_here = finished[::-1][(page - 1) * size :]
+    winners = {number: await seasons.top(server, season, _WINNERS_SHOWN) for number, season in from_here[:size]}
+    return PastSeasons(page, winners, has_more=len(from_here) > size)

@@ -1,267 +1,370 @@
-"""What players do at tables. A button and a slash command call the same function here."""
+"""What players do at tables. A button and a slash command call the same function here.
+
+A table is named by its key, and comes back as a handle, from which its view can be had.
+"""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
 from msgspec import Struct
 
 from blackjack.core.member import Caller
-from blackjack.core.refusals import CoachNotReady, Overloaded
+from blackjack.core.refusals import Overloaded
+from blackjack.core.settings import BetLimits
 from blackjack.engine.hands import Move
-from blackjack.engine.rules import CREDIT
-from blackjack.learning.refusals import HintsOff, NoHintsInTournaments
-from blackjack.tables.betting import Asked
-from blackjack.tables.change import Dealer, StakeElsewhereError
-from blackjack.tables.live.table import Phase, Table
+from blackjack.tables import dealing
+from blackjack.tables.betting import AskedBet, UsualBet, stepped_bet
+from blackjack.tables.change import TableChange
+from blackjack.tables.commit import change_table, change_tables
+from blackjack.tables.handle import TableHandle
+from blackjack.tables.kinds import format_of
+from blackjack.tables.live.table import Table
+from blackjack.tables.live.turns import check_button, check_legal, seat_to_move
+from blackjack.tables.phases import Phase
 from blackjack.tables.refusals import (
     AlreadyIn,
-    BetAtLimit,
     NoHand,
     NotSeated,
+    NotYourTable,
     OldButton,
     PlayingElsewhere,
     Stale,
     TournamentJustEnded,
     TournamentOver,
 )
-from blackjack.tables.registry import Room
-from blackjack.tables.seating.tournament import TournamentDealer
+from blackjack.tables.registry import Tables
+from blackjack.tables.seating import tournament
+from blackjack.tables.seating.base import StakeElsewhereError
+from blackjack.tables.seating.tournament import AskedTerms
 from blackjack.tables.stored import Stage, TableKind
+from blackjack.text.amounts import Exact, TypedAmount
 from storage.book import Book
 from storage.errors import UnavailableError
 
 T = TypeVar("T")
 
 _CHIPS_IN_MIND_SECONDS = 600
-_BET_LADDER = [step * 10**power for power in range(10) for step in (1, 2, 3, 5)]
 
 
-class Placed(Struct, frozen=True):
-    table: Table
+class BetResult(Struct, frozen=True):
+    table: TableHandle
     amount: int = 0
     """Nothing was staked if this is 0."""
-    first: bool = False
-    """The first bet since a shared table's results."""
+    opens_betting: bool = False
+    """It is the first bet since a shared table's results."""
 
 
 class ForfeitError(Exception):
     """Leaving would cost a buy-in, which the player has not agreed to."""
 
     def __init__(self, table_id: str, buy_in: int) -> None:
-        super().__init__(table_id)
         self.table_id = table_id
         self.buy_in = buy_in
 
 
 class _NothingToDoError(Exception):
-    pass
+    """A command asks for what is already so. Its caller shows the table again."""
 
 
-def _refuse_if_behind(room: Room) -> None:
-    if room.house.is_behind():
-        raise Overloaded
+# Finding a table
 
 
-async def _sit(room: Room, caller: Caller, table: Table, act: Callable[[Dealer], T], check: Callable[[], None]) -> T:
-    """Act at a table, in one change with leaving any other where the caller has no cards out."""
-    user_id = caller.user_id
-    previous = room.table_of(user_id)
-    others = [previous] if previous and previous is not table else []
-
-    def check_free() -> None:
-        check()
-        _refuse_if_behind(room)
-        for other in others:
-            if other.state.stakes(other.round).get(user_id) is not None and (
-                other.has_cards(user_id) or other.kind is TableKind.TOURNAMENT
-            ):
-                raise PlayingElsewhere(channel_id=other.channel_id)
-
-    def switch(_book: Book, dealers: list[Dealer]) -> T:
-        room.refuse_if_paused()
-        for other in dealers[1:]:
-            other.leave(user_id)
-        return act(dealers[0])
-
-    try:
-        return await room.change([table, *others], [user_id], switch, check_free)
-    except StakeElsewhereError as error:
-        other = room.tables.get(error.table_key)
-        raise PlayingElsewhere(channel_id=other.channel_id if other else caller.channel_id) from None
+async def clicked_table(tables: Tables, caller: Caller, key: str) -> TableHandle:
+    """The table that a button names, which may be an empty one."""
+    check_owner(caller, key)
+    return await tables.load(key, caller.channel_id)
 
 
-async def bet(
-    room: Room, caller: Caller, key: str, asked: Asked, after: int | None = None, may_mean_chips: bool = False
-) -> Placed:
-    """Bet on a table's next round. A solo table deals at once.
-
-    A button names the round that it comes `after`. A command with nothing new to ask stakes nothing, and its
-    caller shows the table again. One that `may_mean_chips` stakes no credits just after a tournament.
-    """
-    if key not in room.tables:
-        _refuse_if_behind(room)
-    table = await room.table(key, caller.channel_id)
-    user_id = caller.user_id
-
-    def check() -> None:
-        state = table.state
-        has_solo_hand = table.kind is TableKind.SOLO and table.has_cards(user_id)
-        is_in = user_id in state.players and state.players[user_id].bet
-        was_dealt = state.open and state.seat_of(user_id) is not None
-        if after is None:
-            if has_solo_hand or (asked is None and (is_in or not table.between_rounds)):
-                raise _NothingToDoError
-        elif has_solo_hand or (after != state.round_number and was_dealt):
-            raise Stale
-        elif is_in:
-            raise AlreadyIn
-        else:
-            table.check_click_gap(user_id)
-
-    def place(dealer: Dealer) -> Placed:
-        if may_mean_chips and table.kind is not TableKind.TOURNAMENT:
-            _refuse_after_tournament(dealer.book, user_id)
-        first = table.kind is TableKind.SHARED and (table.phase is Phase.RESULTS or not table.state.open)
-        dealer.bet(caller, asked)
-        return Placed(table, dealer.state.players[user_id].usual_bet, first)
-
-    try:
-        placed = await _sit(room, caller, table, place, check)
-    except _NothingToDoError:
-        return Placed(table)
-    if after is not None:
-        table.note_click(user_id)
-    return placed
+def check_same_table(tables: Tables, key: str, table_id: str) -> None:
+    """A channel's tables follow one another under one key, so a button also names the one that it was made for."""
+    table = tables.by_key[key]
+    if not table_id:
+        # Release 1.0.0 drew this button without one.
+        raise Stale
+    if table_id != table.state.id:
+        raise table.seating.ended()
 
 
-def _refuse_after_tournament(book: Book, user_id: int) -> None:
-    if abs(book.now - book.account(user_id).left_tournament_at) < _CHIPS_IN_MIND_SECONDS:
-        raise TournamentJustEnded
+def check_owner(caller: Caller, key: str) -> None:
+    if not format_of(key).seating.is_shared and key != TableKind.SOLO.key(caller.user_id):
+        raise NotYourTable
 
 
-def table_for_bets(room: Room, caller: Caller) -> str:
-    """Where `/bet` goes: one's tournament, else this channel's table, else a solo table."""
-    seat = room.table_of(caller.user_id)
-    if seat and seat.kind is TableKind.TOURNAMENT:
-        return seat.key
-    shared = room.open_table(TableKind.SHARED.key(caller.channel_id))
-    return shared.key if shared else TableKind.SOLO.key(caller.user_id)
+def table_of(tables: Tables, user_id: int) -> TableHandle | None:
+    return tables.of_player(user_id)
 
 
-async def choose_bet(room: Room, caller: Caller, key: str, text: str) -> Placed:
-    table = await room.table(key, caller.channel_id)
-    amount = await room.change_table(table, lambda dealer: dealer.choose_bet(caller, text), caller.user_id)
-    return Placed(table, amount)
-
-
-async def step_bet(room: Room, caller: Caller, up: bool) -> Table:
-    """Move a solo table's bet to the next round number."""
-    table = await room.table(TableKind.SOLO.key(caller.user_id), caller.channel_id)
-
-    def step(dealer: Dealer) -> None:
-        player = dealer.state.players.get(caller.user_id)
-        if player is None:
-            raise OldButton
-        if table.has_cards(caller.user_id):
-            raise Stale
-        table.check_click_gap(caller.user_id)
-        limits, balance = room.settings.table, dealer.book.account(caller.user_id).balance
-        lowest, highest = limits.min_bet, max(min(limits.max_bet, balance // CREDIT), limits.min_bet)
-        steps = {lowest, highest, *[step for step in (*_BET_LADDER, 15, 25, 75) if lowest < step < highest]}
-        now = player.usual_bet // CREDIT
-        beyond = [step for step in steps if (step > now if up else step < now)]
-        if not beyond:
-            raise BetAtLimit(lowest=lowest * CREDIT, highest=highest * CREDIT)
-        dealer.choose_bet(caller, str(min(beyond) if up else max(beyond)))
-
-    await room.change_table(table, step, caller.user_id)
-    return table
-
-
-def hand_table(room: Room, user_id: int) -> Table:
-    table = room.table_of(user_id)
+def key_of_hand(tables: Tables, user_id: int) -> str:
+    table = tables.of_player(user_id)
     if table is None:
         raise NoHand
-    return table
+    return table.key
 
 
-async def move(room: Room, table: Table, user_id: int, move: Move, frame: str | None = None) -> None:
-    seat = 0
+def table_to_show_again(tables: Tables, caller: Caller) -> TableHandle | None:
+    """The table in this channel that keeps the caller from a solo hand, if there is one."""
+    table = tables.of_player(caller.user_id)
+    if table and table.is_shared and table.channel_id == caller.channel_id and _cannot_leave(table, caller.user_id):
+        return table
+    return None
+
+
+def key_for_bets(tables: Tables, caller: Caller) -> str:
+    """Where `/bet` goes: one's tournament, else this channel's table, else a solo table."""
+    own = tables.of_player(caller.user_id)
+    if own and own.seating.has_to_stay(own.state, caller.user_id):
+        return own.key
+    shared = tables.by_key.get(TableKind.SHARED.key(caller.channel_id))
+    return shared.key if shared and shared.state.open else TableKind.SOLO.key(caller.user_id)
+
+
+def bet_limits(tables: Tables, key: str) -> BetLimits:
+    return format_of(key).stakes.limits(tables.server.settings)
+
+
+# Moves
+
+
+async def move(tables: Tables, key: str, user_id: int, move: Move, moment: str | None = None) -> TableHandle:
+    """A button names the `moment` that it was drawn for. A command names none."""
+    table = tables.by_key[key]
+    index = 0
 
     def check() -> None:
-        nonlocal seat
-        seat = table.seat_to_move(user_id, move, frame)
+        nonlocal index
+        if moment is not None:
+            check_button(table, user_id, move, moment)
+        index = seat_to_move(table, user_id)
+        if moment is not None:
+            table.clicks.check(user_id)
+        check_legal(table, index, move)
 
     try:
-        await room.change_table(table, lambda dealer: dealer.move(seat, move), check=check)
+        await change_table(tables, table, lambda change: dealing.play(change, index, move), check=check)
     except UnavailableError:
         table.restart_timers()
         raise
-    if frame is not None:
-        table.note_click(user_id)
+    if moment is not None:
+        table.clicks.note_click(user_id)
+    return table
 
 
-def hint(room: Room, table: Table, user_id: int) -> tuple[int, dict[Move, float]]:
-    """The user's seat, and the value of each move that it can make and pay for."""
-    if table.kind is TableKind.TOURNAMENT:
-        raise NoHintsInTournaments
-    if not room.settings.table.hints:
-        raise HintsOff
-    seat = table.seat_to_move(user_id, None, None)
-    assert table.round
-    odds = room.house.coach.ready(table.round.rules)
-    if odds is None:
-        raise CoachNotReady
-    values = odds.of_seat(table.round, seat)
-    return seat, {move: values[move] for move in table.choices(seat)}
+# Bets
 
 
-async def leave(room: Room, user_id: int, key: str | None = None, may_forfeit: bool = True) -> Table:
-    """A button names the `key` of its table."""
-    table = room.table_of(user_id)
+async def bet_by_command(tables: Tables, caller: Caller, key: str, asked: AskedBet) -> BetResult:
+    """Bet on a table's next round. A command with nothing new to ask stakes nothing."""
+    table = await _table_for_a_bet(tables, caller, key)
+
+    def check() -> None:
+        has_nothing_to_do = _has_bet(table, caller.user_id) or not table.between_rounds
+        if _has_solo_hand(table, caller.user_id) or (isinstance(asked, UsualBet) and has_nothing_to_do):
+            raise _NothingToDoError
+
+    return await _bet(tables, caller, table, lambda change: change.seating.bet(change, caller, asked), check)
+
+
+async def bet_credits_or_chips(tables: Tables, caller: Caller, key: str, typed: TypedAmount) -> BetResult:
+    """For `/bet`, which serves tournaments too. Just after one, it may be meant as chips, and stakes no credits."""
+    table = await _table_for_a_bet(tables, caller, key)
+
+    def check() -> None:
+        if _has_solo_hand(table, caller.user_id):
+            raise _NothingToDoError
+
+    def place(change: TableChange) -> int:
+        if change.stakes.are_credits:
+            ended_at = change.book.open_account(caller.user_id).left_tournament_at
+            if abs(change.book.now - ended_at) < _CHIPS_IN_MIND_SECONDS:
+                raise TournamentJustEnded
+        return change.seating.bet(change, caller, typed)
+
+    return await _bet(tables, caller, table, place, check)
+
+
+async def bet_by_button(tables: Tables, caller: Caller, key: str, asked: AskedBet, after_round: int) -> BetResult:
+    """A button names the round that it comes after, so that a second press cannot bet on a second round."""
+    table, user_id = await _table_for_a_bet(tables, caller, key), caller.user_id
+
+    def check() -> None:
+        was_dealt = table.state.open and table.state.seat_of(user_id) is not None
+        if _has_solo_hand(table, user_id) or (was_dealt and after_round != table.state.round_number):
+            raise Stale
+        if _has_bet(table, user_id):
+            raise AlreadyIn
+        table.clicks.check(user_id)
+
+    result = await _bet(tables, caller, table, lambda change: change.seating.bet(change, caller, asked), check)
+    table.clicks.note_click(user_id)
+    return result
+
+
+async def choose_bet(tables: Tables, caller: Caller, key: str, typed: TypedAmount) -> BetResult:
+    """Take the answer to the bet form."""
+    table = await tables.load(key, caller.channel_id)
+
+    def choose(change: TableChange) -> int:
+        return change.seating.choose_bet(change, caller, typed)
+
+    return BetResult(table, await change_table(tables, table, choose, caller.user_id))
+
+
+async def step_bet(tables: Tables, caller: Caller, up: bool) -> TableHandle:
+    """Move a solo table's bet to the next round number."""
+    table = await tables.load(TableKind.SOLO.key(caller.user_id), caller.channel_id)
+
+    def check() -> None:
+        if caller.user_id not in table.state.players:
+            raise OldButton
+        if table.has_cards(caller.user_id):
+            raise Stale
+        table.clicks.check(caller.user_id)
+
+    def step(change: TableChange) -> None:
+        usual_bet = change.state.players[caller.user_id].usual_bet
+        balance = change.book.open_account(caller.user_id).balance
+        bet = stepped_bet(usual_bet, up, balance, change.stakes.limits(change.settings))
+        change.seating.choose_bet(change, caller, Exact(bet))
+
+    await change_table(tables, table, step, caller.user_id, check)
+    return table
+
+
+async def _table_for_a_bet(tables: Tables, caller: Caller, key: str) -> Table:
+    if key not in tables.by_key:
+        _refuse_if_behind(tables)
+    return await tables.load(key, caller.channel_id)
+
+
+async def _bet(
+    tables: Tables, caller: Caller, table: Table, place: Callable[[TableChange], int], check: Callable[[], None]
+) -> BetResult:
+    def act(change: TableChange) -> BetResult:
+        is_first = table.phase is Phase.RESULTS or not table.state.open
+        amount = place(change)
+        return BetResult(table, amount, opens_betting=is_first and change.clears_results)
+
+    try:
+        return await _sit(tables, caller, table, act, check)
+    except _NothingToDoError:
+        return BetResult(table)
+
+
+def _has_bet(table: Table, user_id: int) -> bool:
+    player = table.state.players.get(user_id)
+    return player is not None and player.bet > 0
+
+
+def _has_solo_hand(table: Table, user_id: int) -> bool:
+    return not table.is_shared and table.has_cards(user_id)
+
+
+# Sitting down and leaving
+
+
+async def enter_tournament(tables: Tables, caller: Caller, asked: AskedTerms) -> TableHandle:
+    """Open the channel's tournament, or join it."""
+    table = await tables.load(TableKind.TOURNAMENT.key(caller.channel_id), caller.channel_id)
+
+    def check() -> None:
+        if table.seating.has_to_stay(table.state, caller.user_id):
+            raise _NothingToDoError
+
+    with suppress(_NothingToDoError):
+        await _sit(tables, caller, table, lambda change: tournament.enter(change, caller, asked), check)
+    return table
+
+
+async def join_tournament(tables: Tables, caller: Caller, table_id: str) -> TableHandle:
+    """For the button under a tournament's terms. It never opens a new one."""
+    table = await tables.load(TableKind.TOURNAMENT.key(caller.channel_id), caller.channel_id)
+
+    def check() -> None:
+        if table_id != table.state.id or not table.state.open:
+            raise TournamentOver
+        if caller.user_id in table.state.players:
+            raise AlreadyIn
+
+    asked = AskedTerms(saw_terms=True)
+    await _sit(tables, caller, table, lambda change: tournament.enter(change, caller, asked), check)
+    return table
+
+
+async def start_tournament(tables: Tables, caller: Caller) -> TableHandle:
+    table = await tables.load(TableKind.TOURNAMENT.key(caller.channel_id), caller.channel_id)
+    await change_table(tables, table, lambda change: tournament.start(change, caller.user_id))
+    return table
+
+
+async def leave(tables: Tables, user_id: int, key: str | None = None) -> TableHandle:
+    """A button names the `key` of its table. Raises ForfeitError if a buy-in would be lost."""
+    table = tables.of_player(user_id)
     if table is None or key not in (None, table.key):
         raise NotSeated
 
     def check() -> None:
-        tournament = table.state.tournament
-        if tournament and tournament.buy_in and tournament.stage is Stage.RUNNING and not may_forfeit:
-            raise ForfeitError(table.state.id, tournament.buy_in)
+        terms = table.state.tournament
+        if terms and terms.buy_in and terms.stage is Stage.RUNNING:
+            raise ForfeitError(table.state.id, terms.buy_in)
         if key is not None:
             if table.has_cards(user_id):
                 raise Stale
-            table.check_click_gap(user_id)
+            table.clicks.check(user_id)
 
-    await room.change_table(table, lambda dealer: dealer.leave(user_id), check=check)
+    await change_table(tables, table, lambda change: change.seating.leave(change, user_id), check=check)
     return table
 
 
-async def enter_tournament(
-    room: Room, caller: Caller, buy_in: str | None = None, hands: int | None = None, lobby: str | None = None
-) -> Table:
-    """Open or join the channel's tournament. A button names its `lobby`, and never opens a new one."""
-    table = await room.table(TableKind.TOURNAMENT.key(caller.channel_id), caller.channel_id)
+async def forfeit(tables: Tables, user_id: int, table_id: str) -> None:
+    """Leave a tournament, having agreed to lose the buy-in."""
+    table = tables.of_player(user_id)
+    if table is None or table.state.id != table_id:
+        raise TournamentOver
+    await change_table(tables, table, lambda change: change.seating.leave(change, user_id))
 
-    def check() -> None:
-        if lobby is not None and (lobby != table.state.id or not table.state.open):
-            raise TournamentOver
-        if table.state.open and caller.user_id in table.state.players:
-            raise _NothingToDoError if lobby is None else AlreadyIn()
+
+async def close_unreachable(tables: Tables, key: str) -> None:
+    """Stand and pay the hands of a table whose channel is gone. If this fails, its timers do the same."""
+    if table := tables.by_key.get(key):
+        table.lost_its_message()
+        with suppress(UnavailableError):
+            await change_table(tables, table, lambda change: change.seating.close(change))
+
+
+async def _sit(
+    tables: Tables, caller: Caller, table: Table, act: Callable[[TableChange], T], check: Callable[[], None]
+) -> T:
+    """Act at a table. In the same change, leave any other table that the caller is free to leave."""
+    user_id = caller.user_id
+    previous = tables.of_player(user_id)
+    others = [previous] if previous and previous is not table else []
+
+    def check_free() -> None:
+        check()
+        _refuse_if_behind(tables)
+        for other in others:
+            if _cannot_leave(other, user_id) and user_id in other.stakes.at_stake(other.state, other.round):
+                raise PlayingElsewhere(channel_id=other.channel_id)
+
+    def switch(_book: Book, changes: list[TableChange]) -> T:
+        tables.server.refuse_if_paused()
+        here, *elsewhere = changes
+        for change in elsewhere:
+            change.seating.leave(change, user_id)
+        return act(here)
 
     try:
-        await _sit(
-            room, caller, table, lambda dealer: _host(dealer).enter(caller, buy_in, hands, lobby is not None), check
-        )
-    except _NothingToDoError:
-        return table
-    return table
+        return await change_tables(tables, [table, *others], [user_id], switch, check_free)
+    except StakeElsewhereError as error:
+        other = tables.by_key.get(error.table_key)
+        raise PlayingElsewhere(channel_id=other.channel_id if other else caller.channel_id) from None
 
 
-async def start_tournament(room: Room, caller: Caller) -> Table:
-    table = await room.table(TableKind.TOURNAMENT.key(caller.channel_id), caller.channel_id)
-    await room.change_table(table, lambda dealer: _host(dealer).start(caller.user_id))
-    return table
+def _cannot_leave(table: Table, user_id: int) -> bool:
+    return table.has_cards(user_id) or table.seating.has_to_stay(table.state, user_id)
 
 
-def _host(dealer: Dealer) -> TournamentDealer:
-    assert isinstance(dealer, TournamentDealer)
-    return dealer
+def _refuse_if_behind(tables: Tables) -> None:
+    if tables.server.runtime.is_behind():
+        raise Overloaded

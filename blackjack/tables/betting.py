@@ -7,21 +7,43 @@ from msgspec import Struct
 
 from blackjack.core.settings import BetLimits
 from blackjack.engine.rules import CREDIT
-from blackjack.tables.refusals import BadBet, BetNotShown, BetOutOfRange, BetOutsideLimits, BetOverFunds, Offers
-from blackjack.text.numbers import is_share, read_amount
+from blackjack.tables.refusals import (
+    BadBet,
+    BetAtLimit,
+    BetNotShown,
+    BetOutOfRange,
+    BetOutsideLimits,
+    BetOverFunds,
+    Offers,
+)
+from blackjack.text.amounts import TypedAmount, hundredths_of, may_be_fitted
+
+_ROUND_BETS = sorted({15, 25, 75, *[step * 10**power for power in range(10) for step in (1, 2, 3, 5)]})
+_SUGGESTED_MULTIPLES = (2, 5, 10, 20, 50)
 
 
-class OnShow(Struct, frozen=True):
+class UsualBet(Struct, frozen=True):
+    """A command that leaves the amount out, or a tournament's button."""
+
+
+class BetOnButton(Struct, frozen=True):
+    """A button whose label names its amount."""
+
+    amount: int
+
+
+class BetOnShow(Struct, frozen=True):
     """A button that everyone shares. It stakes one's usual bet, if that is what its message showed."""
 
     amount: int | None
 
 
-Asked = str | int | OnShow | None
-"""Typed text, the amount on a button, a shared button, or None for a command that leaves the amount out."""
+AskedBet = TypedAmount | UsualBet | BetOnButton | BetOnShow
 
 
 class Bettor(Struct, frozen=True):
+    """Someone about to bet: where, what they usually bet, and the credits or chips that they have."""
+
     table_key: str
     after_round: int
     usual_bet: int
@@ -34,12 +56,12 @@ class Bettor(Struct, frozen=True):
         return Offers(self.table_key, self.after_round, amounts or (limits.lowest,))
 
 
-def agreed_bet(asked: Asked, bettor: Bettor, limits: BetLimits) -> int:
+def agreed_bet(asked: AskedBet, bettor: Bettor, limits: BetLimits) -> int:
     """A typed bet may be more than the bettor has, and is refused when it is staked."""
-    if isinstance(asked, str):
-        return read_bet(asked, bettor.funds, limits.lowest, limits.highest)
-    bet = asked if isinstance(asked, int) else bettor.usual_bet
-    if isinstance(asked, OnShow) and asked.amount != bet:
+    if isinstance(asked, TypedAmount):
+        return typed_bet(asked, bettor.funds, limits)
+    bet = asked.amount if isinstance(asked, BetOnButton) else bettor.usual_bet
+    if isinstance(asked, BetOnShow) and asked.amount != bet:
         raise BetNotShown(offers=bettor.offers(limits, bet, limits.default))
     if not limits.lowest <= bet <= limits.highest:
         offers = bettor.offers(limits, limits.default)
@@ -49,13 +71,37 @@ def agreed_bet(asked: Asked, bettor: Bettor, limits: BetLimits) -> int:
     return bet
 
 
-def read_bet(text: str, balance: int, lowest: int, highest: int) -> int:
-    """A whole bet within the limits. Shares of the balance are made to fit them."""
-    bet = read_amount(text, balance)
-    if bet is not None and is_share(text):
-        return max(lowest, min(bet, highest) // CREDIT * CREDIT)
+def typed_bet(typed: TypedAmount, funds: int, limits: BetLimits) -> int:
+    """A whole bet within the limits. `half` and `all` are made to fit them."""
+    bet = hundredths_of(typed, funds)
+    if bet is not None and may_be_fitted(typed):
+        return max(limits.lowest, _whole_credits(min(bet, limits.highest)))
     if bet is None or bet % CREDIT:
-        raise BadBet(lowest=lowest, highest=highest)
-    if not lowest <= bet <= highest:
-        raise BetOutOfRange(lowest=lowest, highest=highest)
+        raise BadBet(lowest=limits.lowest, highest=limits.highest)
+    if not limits.lowest <= bet <= limits.highest:
+        raise BetOutOfRange(lowest=limits.lowest, highest=limits.highest)
     return bet
+
+
+def stepped_bet(bet: int, up: bool, funds: int, limits: BetLimits) -> int:
+    """The next round number above or below a bet, within the limits and the funds."""
+    lowest = limits.lowest
+    highest = max(lowest, min(limits.highest, _whole_credits(funds)))
+    ladder = _ladder(lowest, highest, [step * CREDIT for step in _ROUND_BETS])
+    beyond = [rung for rung in ladder if rung > bet] if up else [rung for rung in reversed(ladder) if rung < bet]
+    if not beyond:
+        raise BetAtLimit(lowest=lowest, highest=highest)
+    return beyond[0]
+
+
+def suggested_bets(limits: BetLimits) -> list[int]:
+    """A few bets that span the limits, for someone who is typing one."""
+    return _ladder(limits.lowest, limits.highest, [limits.lowest * times for times in _SUGGESTED_MULTIPLES])
+
+
+def _ladder(lowest: int, highest: int, rungs: list[int]) -> list[int]:
+    return sorted({lowest, highest, *[rung for rung in rungs if lowest < rung < highest]})
+
+
+def _whole_credits(hundredths: int) -> int:
+    return hundredths // CREDIT * CREDIT

@@ -7,21 +7,22 @@ from enum import StrEnum
 import msgspec
 from msgspec import Struct, field
 
-from blackjack.core.settings import BetLimits
 from blackjack.engine.hands import Move
 from blackjack.engine.round import Deal, IllegalMoveError, Round
-from blackjack.engine.rules import CREDIT, MAX_SEATS
+from blackjack.engine.rules import MAX_SEATS
 from blackjack.engine.shoe import SEED_BYTES
-
-STARTING_CHIPS = 1000 * CREDIT
-MIN_CHIP_BET = 10 * CREDIT
-CHIP_LIMITS = BetLimits(MIN_CHIP_BET, 500 * CREDIT, MIN_CHIP_BET)
 
 
 class TableKind(StrEnum):
+    """Its value begins a table's key. `kinds.py` says how each kind plays."""
+
     SOLO = "u"
     SHARED = "c"
     TOURNAMENT = "t"
+
+    @classmethod
+    def of(cls, key: str) -> "TableKind":
+        return cls(key[0])
 
     def key(self, owner_id: int) -> str:
         """A solo table belongs to a user, and the other kinds to a channel."""
@@ -29,25 +30,29 @@ class TableKind(StrEnum):
 
 
 class Player(Struct, frozen=True, omit_defaults=True):
+    """Someone who sits at the table, whether or not they have cards."""
+
     user_id: int
     name: str
     bet: int = 0
-    """Staked on the next round."""
+    """What they have staked on the next round."""
     interaction_id: int = 0
-    """Of the interaction that placed that bet."""
+    """The id of the interaction that placed that bet. It goes into the next deal's public string."""
     usual_bet: int = 0
     played_last: bool = False
     missed: int = 0
+    """How many rounds in a row were dealt without them."""
     chips: int = 0
     prize: int = 0
 
 
 class SeatHolder(Struct, frozen=True, omit_defaults=True):
-    """Who holds a seat of the round."""
+    """Who was dealt a seat of the round, and how well they have played it. A deleted user's id is 0."""
 
     user_id: int
     name: str
     balance: int = 0
+    """Their credits once the round was paid."""
     decisions: int = 0
     best_moves: int = 0
     mistakes: float = 0.0
@@ -62,7 +67,7 @@ class RecordedMove(Struct, frozen=True, array_like=True):
 
 
 class RoundRecord(Struct, frozen=True):
-    """A round, with nobody's name or id."""
+    """All that it takes to replay a round. It has nobody's name or id."""
 
     number: int
     at: int
@@ -71,10 +76,10 @@ class RoundRecord(Struct, frozen=True):
     deal: Deal
     moves: tuple[RecordedMove, ...] = ()
     nets: tuple[int, ...] = ()
-    """What each seat won or lost; empty until the round is settled."""
+    """What each seat won or lost. It is empty until the round is settled."""
 
     def replay(self) -> Round:
-        return Round.replay(self.deal, ((played.seat, played.move) for played in self.moves))
+        return Round.replay(self.deal, [(recorded.seat, recorded.move) for recorded in self.moves])
 
 
 class Stage(StrEnum):
@@ -85,17 +90,19 @@ class Stage(StrEnum):
 
 
 class Tournament(Struct, frozen=True):
+    """A tournament's terms, and how far it has got. Its entrants are the table's players."""
+
     buy_in: int
     hands: int
-    gift_day: int
+    opened_on: int = field(name="gift_day")
     stage: Stage = Stage.LOBBY
-    played: int = 0
+    hands_played: int = field(default=0, name="played")
     forfeits: tuple[int, ...] = ()
-    """Users who left after the start. Their buy-ins stay in the pot."""
-    places: int = MAX_SEATS
-    """How many entrants the gift cap has room for."""
+    """Users who left after the start. Their buy-ins stay in the pot. One who was since deleted or reset is 0."""
+    most_entrants: int = field(default=MAX_SEATS, name="places")
+    """How many the gift cap allows, since any of them may win the whole pot."""
     paid_on: dict[int, int] = {}
-    """The day against whose gift cap each user's buy-in counts. It is `gift_day` for anyone who is missing."""
+    """The day on which each user paid. A table stored by 1.0.0 lacks it, and there `opened_on` stands in."""
 
     @property
     def refundable(self) -> list[int]:
@@ -108,70 +115,45 @@ def new_seed() -> bytes:
 
 
 class TableState(Struct):
+    """All of a table that outlives a restart."""
+
     id: str = field(default_factory=lambda: secrets.token_hex(6))
-    """With `version`, makes the keys of this table's ledger entries."""
+    """It is new each time that the table opens. With `version`, it makes the keys of the table's ledger entries."""
     version: int = 0
     rounds: int = 0
     message_id: int = 0
     seed: bytes = field(default_factory=new_seed)
-    """Of the next round."""
+    """The secret from which the next round will be dealt."""
     shoe: bytes | None = None
     players: dict[int, Player] = {}
     record: RoundRecord | None = None
-    seated: tuple[SeatHolder, ...] = ()
+    """The round in play, or else the last one."""
+    holders: tuple[SeatHolder, ...] = field(default=(), name="seated")
+    """One for each seat of that round."""
     tournament: Tournament | None = None
     open: bool = False
     era: str = ""
-    """The database's when this was stored. If that has changed since, the seeds here may have been revealed."""
+    """The database's era when this was stored. If a backup was restored since, the seeds here may be known."""
 
     @property
     def live(self) -> bool:
-        """Cards are out."""
+        """Whether cards are out, and not yet paid."""
         return self.record is not None and not self.record.nets
 
     @property
     def round_number(self) -> int:
         return self.record.number if self.record else 0
 
-    @property
-    def all_in(self) -> bool:
-        """Everyone whom the next deal waits for has bet. A new table waits for nobody, but for its clock."""
-        players = self.players.values()
-        if self.tournament:
-            running = self.tournament.stage is Stage.RUNNING
-            return running and all(player.bet or player.chips < MIN_CHIP_BET for player in players)
-        regulars = [player for player in players if player.played_last]
-        return bool(regulars) and all(player.bet for player in regulars)
-
-    def must_resume(self, kind: TableKind) -> bool:
-        """Only a solo table between rounds has nothing that waits on a timer."""
-        return self.live or (self.open and kind is not TableKind.SOLO)
-
     def seat_of(self, user_id: int) -> int | None:
-        for index, seated in enumerate(self.seated):
-            if seated.user_id == user_id:
+        for index, holder in enumerate(self.holders):
+            if holder.user_id == user_id:
                 return index
         return None
-
-    def free_chips(self, played: Round, index: int) -> int:
-        """Chips change hands at settlement, so a tournament's seat can stake what it has not staked yet."""
-        return self.players[self.seated[index].user_id].chips - played.seats[index].staked
 
     def user_ids(self) -> set[int]:
         """Everyone whom the table knows of."""
         forfeits = self.tournament.forfeits if self.tournament else ()
-        return {*self.players, *[seated.user_id for seated in self.seated], *forfeits} - {0}
-
-    def stakes(self, played: Round | None) -> dict[int, int]:
-        """What the ledger should be holding here for each user."""
-        if self.tournament:
-            return dict.fromkeys(self.players, self.tournament.buy_in) if self.open else {}
-        stakes = {user_id: player.bet for user_id, player in self.players.items() if player.bet}
-        if played and self.live:
-            for seated, seat in zip(self.seated, played.seats, strict=True):
-                if not seat.withdrawn:
-                    stakes[seated.user_id] = stakes.get(seated.user_id, 0) + seat.staked
-        return stakes
+        return {*self.players, *[holder.user_id for holder in self.holders], *forfeits} - {0}
 
 
 _encode = msgspec.json.Encoder().encode

@@ -1,60 +1,110 @@
-"""Looks words up in words.toml and fills them in.
+"""The words of one language. Whoever puts something into words is handed these, and there is no global one.
 
-A placeholder names its own formatting, as in `{bet:amount}`. Users' text goes in as `{name:text}`, which shows
-it literally: no markdown, link or mention survives.
+A placeholder names its own formatting, as in `{bet:amount}`. Users' text goes in as `{name:text}`.
 """
 
-import re
 import string
 import tomllib
-import unicodedata
-from collections.abc import Callable, Iterator
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import inspect
 
 from blackjack.engine.rules import CREDIT
+from blackjack.text.amounts import TypedAmount, read_amount
+from blackjack.text.names import literal
 
-_MARKUP = re.compile(r"([\\*_~|`<>#\[\]()]|:(?=\S)|^[-+]|(?<=\d)\.(?= ))")
-_LINK_JOINTS = re.compile(
-    r"""  @
-        | (?! (?<=\d) \. \d ) [.\u2024\u3002\ufe52\uff0e\uff61] (?=\S)  # Any kind of dot, except a decimal point.
-        | [:\uff1a] (?=[/\\\uff0f])                                     # The end of a scheme.
-        | % (?=[0-9A-Fa-f]{2})                                          # Either of those, percent-encoded.
-    """,
-    re.VERBOSE,
-)
-"""Discord finds invites and mentions in spite of a backslash, so these are followed by a zero-width space."""
+DEFAULT_LANGUAGE = "en"
 
 
-@lru_cache(maxsize=4096)
-def amount(hundredths: int) -> str:
-    whole, cents = divmod(abs(hundredths), CREDIT)
-    digits = f"{whole:,}.{cents:02}" if cents else f"{whole:,}"
-    return f"−{digits}" if hundredths < 0 else digits
+class _Template(NamedTuple):
+    text: str
+    """For `str.format`, with each of the formats below replaced by a slot."""
+    slots: list[tuple[str, str, Callable[[Any], str]]]
+    """Each slot's name, the name of its value, and what formats that."""
 
 
-@lru_cache(maxsize=4096)
-def literal(text: str) -> str:
-    shown = _MARKUP.sub(r"\\\1", _LINK_JOINTS.sub("\\g<0>\u200b", text))
-    if any(unicodedata.bidirectional(character) in ("R", "AL", "AN") for character in text):
-        # Isolated, so that right-to-left text cannot reorder the row around it.
-        return f"\u200e\u2068{shown}\u2069"
-    return shown
+class Words:
+    """One catalogue, with the way in which its language writes and reads amounts and lists."""
+
+    def __init__(self, language: str) -> None:
+        source = files("blackjack.text").joinpath("catalogues", f"{language}.toml").read_text("utf-8")
+        self.catalogue = dict(_flatten(tomllib.loads(source), ""))
+        self._formats: dict[str, Callable[[Any], str]] = {
+            "amount": self.amount,
+            "signed": self.signed,
+            "text": literal,
+            "list": self.listed,
+            "allowed": self.allowed,
+            "channels": lambda channel_ids: self.one_of([f"<#{channel_id}>" for channel_id in channel_ids]),
+            "relative": lambda at: f"<t:{round(at)}:R>",
+            "time": lambda at: f"<t:{round(at)}:t>",
+            "date": lambda at: f"<t:{round(at)}:f>",
+        }
+        self._templates = {key: self._compile(text) for key, text in self.catalogue.items()}
+
+    def say(self, key: str, /, **values: object) -> str:
+        text, slots = self._templates[key]
+        for slot, name, format_value in slots:
+            values[slot] = format_value(values[name])
+        return text.format_map(values)
+
+    def section(self, name: str) -> dict[str, str]:
+        prefix = f"{name}."
+        return {key.removeprefix(prefix): text for key, text in self.catalogue.items() if key.startswith(prefix)}
+
+    def amount(self, hundredths: int) -> str:
+        whole, cents = divmod(abs(hundredths), CREDIT)
+        digits = f"{whole:,}.{cents:02}" if cents else f"{whole:,}"
+        return f"−{digits}" if hundredths < 0 else digits
+
+    def signed(self, hundredths: int) -> str:
+        return f"+{self.amount(hundredths)}" if hundredths > 0 else self.amount(hundredths)
+
+    def read_amount(self, text: str) -> TypedAmount:
+        return read_amount(text)
+
+    def listed(self, items: Iterable[str]) -> str:
+        return self.catalogue["list.separator"].join(items)
+
+    def one_of(self, choices: Sequence[str]) -> str:
+        *some, last = choices
+        return self.say("list.or", some=some, last=last) if some else last
+
+    def allowed(self, kind: inspect.Type) -> str:
+        """What a setting accepts."""
+        match kind:
+            case inspect.BoolType():
+                return self.say("allowed.switch")
+            case inspect.LiteralType(values=values):
+                return self.one_of([f'"{value}"' for value in values])
+            case inspect.IntType(ge=low, le=high):
+                return self.say("allowed.whole", low=low, high=high)
+            case inspect.FloatType(ge=low, le=high):
+                return self.say("allowed.number", low=low, high=high)
+            case inspect.StrType(max_length=int(high)):
+                return self.say("allowed.short_text", high=high)
+            case inspect.VarTupleType(item_type=item, max_length=high):
+                return self.say("allowed.list", item=item, high=high)
+            case _:
+                return self.say("allowed.text")
+
+    def _compile(self, text: str) -> _Template:
+        slots = {}
+        for _, name, spec, _ in string.Formatter().parse(text):
+            if name and spec in self._formats:
+                slot = f"{name}__{spec}"
+                slots[slot] = slot, name, self._formats[spec]
+                text = text.replace(f"{{{name}:{spec}}}", f"{{{slot}}}")
+        return _Template(text, list(slots.values()))
 
 
-_FORMATS: dict[str, Callable[[Any], str]] = {
-    "amount": amount,
-    "signed": lambda hundredths: f"+{amount(hundredths)}" if hundredths > 0 else amount(hundredths),
-    "text": literal,
-    "allowed": lambda kind: allowed(kind),
-    "channels": lambda channel_ids: one_of([f"<#{channel_id}>" for channel_id in channel_ids]),
-    "relative": lambda at: f"<t:{round(at)}:R>",
-    "time": lambda at: f"<t:{round(at)}:t>",
-    "date": lambda at: f"<t:{round(at)}:f>",
-}
+@cache
+def words_in(language: str = DEFAULT_LANGUAGE) -> Words:
+    """A catalogue is loaded when it is first asked for."""
+    return Words(language)
 
 
 def _flatten(table: dict[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
@@ -63,48 +113,3 @@ def _flatten(table: dict[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
             yield from _flatten(value, f"{prefix}{key}.")
         else:
             yield prefix + key, value
-
-
-@cache
-def catalogue() -> dict[str, str]:
-    return dict(_flatten(tomllib.loads(files("blackjack.text").joinpath("catalogues/en.toml").read_text("utf-8")), ""))
-
-
-@cache
-def _compiled(key: str) -> tuple[str, list[tuple[str, str, Callable[[Any], str]]]]:
-    template, formats = catalogue()[key], {}
-    for _, name, spec, _ in string.Formatter().parse(template):
-        if name and spec in _FORMATS:
-            formats[f"{name}__{spec}"] = name, _FORMATS[spec]
-            template = template.replace(f"{{{name}:{spec}}}", f"{{{name}__{spec}}}")
-    return template, [(slot, *found) for slot, found in formats.items()]
-
-
-def say(key: str, /, **values: Any) -> str:
-    template, formats = _compiled(key)
-    for slot, name, format_value in formats:
-        values[slot] = format_value(values[name])
-    return template.format_map(values)
-
-
-def one_of(choices: list[str]) -> str:
-    return say("allowed.or", some=", ".join(choices[:-1]), last=choices[-1]) if choices[1:] else choices[0]
-
-
-def allowed(kind: inspect.Type) -> str:
-    """What a setting accepts."""
-    match kind:
-        case inspect.BoolType():
-            return say("allowed.switch")
-        case inspect.LiteralType(values=values):
-            return one_of([f'"{value}"' for value in values])
-        case inspect.IntType(ge=low, le=high):
-            return say("allowed.whole", low=low, high=high)
-        case inspect.FloatType(ge=low, le=high):
-            return say("allowed.number", low=low, high=high)
-        case inspect.StrType(max_length=int(high)):
-            return say("allowed.short_text", high=high)
-        case inspect.VarTupleType(item_type=item, max_length=high):
-            return say("allowed.list", item=allowed(item), high=high)
-        case _:
-            return say("allowed.text")

@@ -6,29 +6,22 @@ from collections.abc import Iterable
 import discord
 
 from blackjack.core.clock import Timer
-from blackjack.core.runtime import House
+from blackjack.core.runtime import Runtime
 from blackjack.engine.cards import NAMES, Card
+from blackjack.ui.screens.cards import as_text
 from blackjack.worker import jobs
 
 log = logging.getLogger(__name__)
 
-BACK = len(NAMES)
-"""A face-down card."""
 
 _EMOJI_NAMES = (*NAMES, "back")
-_SYMBOLS = str.maketrans({"T": "10", "S": "♠", "H": "♥", "D": "♦", "C": "♣"})
-_NOT_AS_EMOJI = "\ufe0e"
-_TEXT = (*(name.translate(_SYMBOLS) + _NOT_AS_EMOJI for name in NAMES), "??")
 _REPORT_EVERY = 10
 _REPORT_SECONDS = 30
 
 
-def as_text(cards: Iterable[Card]) -> str:
-    """Marked as text and in a code span, since the black suits' emoji vanish on a dark theme."""
-    return f"`{' '.join([_TEXT[card] for card in cards])}`"
+class CardEmoji:
+    """The application's 53 emoji, once they are all there."""
 
-
-class CardFaces:
     def __init__(self) -> None:
         self._emoji: list[str] = []
 
@@ -36,18 +29,18 @@ class CardFaces:
         emoji = self._emoji
         return "".join([emoji[card] for card in cards]) if emoji else as_text(cards)
 
-    async def load(self, client: discord.Client, house: House) -> bool:
+    async def load(self, client: discord.Client, runtime: Runtime) -> bool:
         """Find the emoji. The leading process uploads those that are missing. Returns whether all are there."""
         found = {e.name: e for e in await client.fetch_application_emojis() if e.name in _EMOJI_NAMES}
         if len(found) < len(_EMOJI_NAMES):
-            if not house.shards.leads:
+            if not runtime.shards.leads:
                 return False
-            await _upload_the_rest(client, house, found)
+            await _upload_the_rest(client, runtime, found)
         self._emoji = [str(found[name]) for name in _EMOJI_NAMES]
         return True
 
 
-async def _upload_the_rest(client: discord.Client, house: House, found: dict[str, discord.Emoji]) -> None:
+async def _upload_the_rest(client: discord.Client, runtime: Runtime, found: dict[str, discord.Emoji]) -> None:
     """discord.py waits out a throttle within its call, so a timer reports as well."""
     timer: Timer
 
@@ -57,11 +50,11 @@ async def _upload_the_rest(client: discord.Client, house: House, found: dict[str
     def report_in_time() -> None:
         nonlocal timer
         report()
-        timer = house.clock.later(_REPORT_SECONDS, report_in_time)
+        timer = runtime.clock.later(_REPORT_SECONDS, report_in_time)
 
-    images = await house.worker.run(jobs.draw_cards)
+    images = await runtime.worker.run(jobs.draw_cards)
     report()
-    timer = house.clock.later(_REPORT_SECONDS, report_in_time)
+    timer = runtime.clock.later(_REPORT_SECONDS, report_in_time)
     try:
         for name in [name for name in _EMOJI_NAMES if name not in found]:
             found[name] = await client.create_application_emoji(name=name, image=images[name])

@@ -8,14 +8,17 @@ from collections.abc import Awaitable, Callable
 import discord
 from discord import app_commands
 
-from blackjack.lifecycle.servers import Casino
+from blackjack.lifecycle.servers import Servers
+from blackjack.tables import actions
+from blackjack.text.words import words_in
 from blackjack.ui.commands import FEATURES
-from blackjack.ui.commands.boards import finale_embed
-from blackjack.ui.delivery.publisher import Publisher
+from blackjack.ui.context import Context
+from blackjack.ui.delivery.failures import REQUEST_ERRORS
 from blackjack.ui.refusals import Broken
 from blackjack.ui.registration import register_commands
 from blackjack.ui.routing import Router
-from blackjack.ui.services import REQUEST_ERRORS, Services
+from blackjack.ui.screens.boards import finale_screen
+from blackjack.ui.table_frames import publisher_of
 from blackjack.wallets.seasons import Finale
 from blackjack.worker.pool import WorkerError
 
@@ -32,9 +35,11 @@ def silence_voice_warnings() -> None:
 
 
 class Bot(discord.AutoShardedClient):
-    def __init__(self, casino: Casino) -> None:
+    """The connection to Discord. It passes on what Discord reports, and decides nothing."""
+
+    def __init__(self, servers: Servers) -> None:
         silence_voice_warnings()
-        shards = casino.house.shards
+        shards = servers.runtime.shards
         super().__init__(
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
@@ -43,28 +48,28 @@ class Bot(discord.AutoShardedClient):
             shard_count=shards.count,
             shard_ids=list(shards.ids),
         )
-        self.casino = casino
-        self.services = Services(self, casino)
-        self.router = Router(self.services, FEATURES)
+        self.servers = servers
+        self.context = Context(self, servers)
+        self.router = Router(self.context, FEATURES)
         # Otherwise anyone could add the bot to their own account, and make wallets in servers that never chose it.
         installs = app_commands.AppInstallationType(guild=True, user=False)
         self.tree = app_commands.CommandTree(self, allowed_installs=installs)
         self.tree.error(self._on_command_error)
         for command in self.router.commands():
             self.tree.add_command(command)
-        casino.house.is_behind = self.services.load.is_behind
+        servers.runtime.is_behind = self.context.outbox.load.is_behind
 
     async def setup_hook(self) -> None:
-        house = self.casino.house
-        if house.shards.leads:
+        runtime = self.servers.runtime
+        if runtime.shards.leads:
             register = functools.partial(register_commands, self.tree)
-            house.clock.spawn(self._keep_trying(register, "registering the commands"))
-        load_faces = functools.partial(self.services.faces.load, self, house)
-        house.clock.spawn(self._keep_trying(load_faces, "loading the card emoji"))
-        for room in self.casino.rooms.values():
-            for table in room.tables.values():
+            runtime.clock.spawn(self._keep_trying(register, "registering the commands"))
+        load_emoji = functools.partial(self.context.emoji.load, self, runtime)
+        runtime.clock.spawn(self._keep_trying(load_emoji, "loading the card emoji"))
+        for tables in self.servers.in_memory():
+            for table in tables.in_memory():
                 # The last frame before the stop may never have been sent.
-                Publisher.of(self.services, room, table).changed()
+                publisher_of(self.context, tables, table).changed()
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in _CLICKS:
@@ -72,13 +77,13 @@ class Bot(discord.AutoShardedClient):
 
     async def on_shard_connect(self, shard_id: int) -> None:
         log.info("Shard %d is serving.", shard_id)
-        self.casino.set_online(shard_id, True)
+        self.servers.set_online(shard_id, True)
 
     async def on_shard_resumed(self, shard_id: int) -> None:
-        self.casino.set_online(shard_id, True)
+        self.servers.set_online(shard_id, True)
 
     async def on_shard_disconnect(self, shard_id: int) -> None:
-        self.casino.set_online(shard_id, False)
+        self.servers.set_online(shard_id, False)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         await self._close_tables(guild.id, None)
@@ -90,18 +95,14 @@ class Bot(discord.AutoShardedClient):
         await self._close_tables(thread.guild_id, thread.thread_id)
 
     async def announce(self, finale: Finale) -> None:
-        room = self.casino.room(finale.server_id)
-        places = room.settings.server
-        channel_id = places.announce_channel or await room.house.records.last_channel(room.server_id)
-        self.services.post(channel_id or places.log_channel, finale_embed(finale))
+        server = self.servers.get(finale.server_id)
+        channels = server.settings.server
+        channel_id = channels.announce_channel or await server.queries.last_channel(server.id) or channels.log_channel
+        self.context.outbox.posts.post(channel_id, finale_screen(words_in(), finale))
 
     async def _close_tables(self, server_id: int, channel_id: int | None) -> None:
-        room = self.casino.room(server_id)
-        tables = [t for t in room.tables.values() if t.must_resume and channel_id in (None, t.channel_id)]
-        for table in tables:
-            # There is nowhere left to show it.
-            table.message_id = 0
-        await asyncio.gather(*map(room.close_table, tables))
+        tables = self.servers.tables_of(server_id)
+        await asyncio.gather(*[actions.close_unreachable(tables, table.key) for table in tables.in_play(channel_id)])
 
     async def _on_command_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
         """Reached only when Discord and the bot disagree on a command, as handlers' errors end in the router."""
@@ -115,10 +116,10 @@ class Bot(discord.AutoShardedClient):
             if await attempt():
                 return
         except REQUEST_ERRORS as error:
-            self.services.note_failure(doing, error)
+            self.context.outbox.failures.note(doing, error)
             if isinstance(error, discord.HTTPException) and error.status in (400, 401, 403, 404):
                 seconds = _RETRY_REFUSED_SECONDS
         except WorkerError:
             log.warning("The worker failed while %s.", doing)
-        clock = self.services.clock
+        clock = self.servers.runtime.clock
         clock.later(seconds, lambda: clock.spawn(self._keep_trying(attempt, doing)))

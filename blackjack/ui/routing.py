@@ -4,28 +4,28 @@ import functools
 import inspect
 import logging
 import time
-from collections.abc import Awaitable, Callable, Coroutine, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from typing import Any
 
 import discord
 from discord import app_commands
 
 from blackjack.core.refusals import Overloaded, Refusal, Restarting, StorageDown, WorkerBusy
 from blackjack.tables.refusals import OldButton
-from blackjack.text.words import catalogue, say
+from blackjack.text.words import words_in
+from blackjack.ui.context import Context
+from blackjack.ui.delivery.failures import AUTOMOD, REQUEST_ERRORS, code_of
+from blackjack.ui.delivery.reply import created_at
+from blackjack.ui.ranks import Rank
 from blackjack.ui.refusals import Automod, Broken
-from blackjack.ui.request import Ask, created_at
+from blackjack.ui.request import Request
+from blackjack.ui.routes import CommandSpec, Routes, Suggest
 from blackjack.ui.screens.refusals import refusal_screen
-from blackjack.ui.services import AUTOMOD, REQUEST_ERRORS, Services
 from blackjack.worker.pool import WorkerError
 from storage.errors import UnavailableError
 
 log = logging.getLogger(__name__)
 
-Handler = Callable[..., Coroutine[Any, Any, None]]
-Suggest = Callable[[Ask, str], list[tuple[str, str]]]
-"""Gives the labels and values to offer for what has been typed, and all of them for no text."""
-H = TypeVar("H", bound=Handler)
 
 MODERATOR_GROUP = "mod"
 _DEADLINE_SECONDS = 3
@@ -33,46 +33,12 @@ _MAX_SUGGESTIONS = 25
 _MAX_LABEL_LENGTH = 100
 
 
-class _Command(NamedTuple):
-    handler: Handler
-    server_only: bool
-    choices: Mapping[str, Sequence[str]]
-    suggest: Mapping[str, Suggest]
-
-
-class Routes:
-    """The commands and buttons of one feature. Their descriptions come from words.toml."""
-
-    def __init__(self) -> None:
-        self.commands: dict[str, _Command] = {}
-        self.clicks: dict[str, Handler] = {}
-
-    def command(
-        self,
-        name: str,
-        server_only: bool = False,
-        choices: Mapping[str, Sequence[str]] | None = None,
-        **suggest: Suggest,
-    ) -> Callable[[H], H]:
-        def register(handler: H) -> H:
-            self.commands[name] = _Command(handler, server_only, choices or {}, suggest)
-            return handler
-
-        return register
-
-    def click(self, name: str) -> Callable[[H], H]:
-        """Handles the buttons and forms whose id is this name, then its arguments, all joined by colons."""
-
-        def register(handler: H) -> H:
-            self.clicks[name] = handler
-            return handler
-
-        return register
-
-
 class Router:
-    def __init__(self, services: Services, features: list[Routes]) -> None:
-        self._services = services
+    """Builds the slash commands, and serves each command and click under the same guards."""
+
+    def __init__(self, context: Context, features: list[Routes]) -> None:
+        self.on_answer: Callable[[float], None] = lambda seconds: None
+        self._context = context
         self._features = features
         self._clicks = {name: handler for routes in features for name, handler in routes.clicks.items()}
 
@@ -93,22 +59,22 @@ class Router:
     async def on_click(self, interaction: discord.Interaction) -> None:
         name, *arguments = (interaction.custom_id or "").split(":")
         handler = self._clicks.get(name, _old_button)
-        await self._serve(interaction, lambda ask: handler(ask, *arguments))
+        await self._serve(interaction, lambda request: handler(request, *arguments))
 
     async def refuse(self, interaction: discord.Interaction, refusal: Refusal) -> None:
-        await self._serve(interaction, lambda ask: _refuse(ask, refusal))
+        await self._serve(interaction, lambda request: _refuse(request, refusal))
 
-    def _command(self, path: str, spec: _Command) -> app_commands.Command[Any, ..., None]:
+    def _command(self, path: str, spec: CommandSpec) -> app_commands.Command[Any, ..., None]:
         handler, server_only, choices, suggest = spec
         for_moderators = path.startswith(f"{MODERATOR_GROUP} ")
 
-        async def run(options: dict[str, Any], ask: Ask) -> None:
+        async def run(options: dict[str, Any], request: Request) -> None:
             if for_moderators:
-                ask.require_moderator()
+                request.require(Rank.MODERATOR)
             elif server_only:
-                ask.require_server()
-            _read_options(ask, options, suggest)
-            await handler(ask, **ask.options)
+                request.require_server()
+            _read_options(request, options, suggest)
+            await handler(request, **request.options)
 
         # discord.py reads the options from the handler's signature, and skips its first parameter.
         @functools.wraps(handler)
@@ -117,15 +83,18 @@ class Router:
 
         prefix = f"command.{path.replace(' ', '.')}"
         options = list(inspect.signature(handler).parameters)[1:]
-        about = {name: catalogue().get(f"{prefix}.{name}") or say(f"option.{name}") for name in options}
+        words = words_in()
+        about = {name: words.catalogue.get(f"{prefix}.{name}") or words.say(f"option.{name}") for name in options}
         command: app_commands.Command[Any, ..., None] = app_commands.Command(
             name=path.split()[-1],
-            description=say(f"{prefix}.about"),
+            description=words.say(f"{prefix}.about"),
             callback=app_commands.describe(**about)(callback),
             allowed_contexts=_contexts(server_only),
         )
         for option, values in choices.items():
-            listed = [app_commands.Choice(name=say(f"choice.{option}.{value}"), value=str(value)) for value in values]
+            listed = [
+                app_commands.Choice(name=words.say(f"choice.{option}.{value}"), value=str(value)) for value in values
+            ]
             app_commands.choices(**{option: listed})(command)
         for option, offer in suggest.items():
             command.autocomplete(option)(self._autocomplete(offer, suggest, for_moderators))
@@ -133,46 +102,45 @@ class Router:
 
     def _autocomplete(self, offer: Suggest, suggest: Mapping[str, Suggest], for_moderators: bool) -> Any:
         async def autocomplete(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
-            ask = Ask(interaction, self._services)
-            ask.close()
-            if for_moderators and not ask.is_moderator:
+            request = Request(interaction, self._context)
+            request.reply.close()
+            if for_moderators and not request.is_moderator:
                 return []
-            _read_options(ask, dict(iter(interaction.namespace)), suggest)
-            offers = offer(ask, typed)[:_MAX_SUGGESTIONS]
+            _read_options(request, dict(iter(interaction.namespace)), suggest)
+            offers = offer(request, typed)[:_MAX_SUGGESTIONS]
             return [app_commands.Choice(name=label[:_MAX_LABEL_LENGTH], value=value) for label, value in offers]
 
         return autocomplete
 
-    async def _serve(self, interaction: discord.Interaction, handle: Callable[[Ask], Awaitable[None]]) -> None:
-        services, started = self._services, time.perf_counter()
-        load = services.load
-        load.note(created_at(interaction.id), services.clock.monotonic())
-        if load.lateness > _DEADLINE_SECONDS:
+    async def _serve(self, interaction: discord.Interaction, handle: Callable[[Request], Awaitable[None]]) -> None:
+        outbox, started = self._context.outbox, time.perf_counter()
+        outbox.load.note(created_at(interaction.id), outbox.clock.monotonic())
+        if outbox.load.lateness > _DEADLINE_SECONDS:
             # The player has already been told that it failed, so it must not happen after all.
             return
-        ask = Ask(interaction, services)
-        load.in_flight += 1
+        request = Request(interaction, self._context)
+        outbox.load.in_flight += 1
         try:
             try:
-                if services.casino.house.stopping:
+                if request.server.runtime.stopping:
                     raise Restarting
-                await handle(ask)
+                await handle(request)
             except Exception as error:
-                await _refuse(ask, _as_refusal(error, ask.answered))
+                await _refuse(request, _as_refusal(error, request.reply.answered))
         except REQUEST_ERRORS as error:
-            services.note_failure("answering", error)
+            outbox.failures.note("answering", error)
         finally:
-            ask.close()
-            load.in_flight -= 1
-            services.on_answer(time.perf_counter() - started)
+            request.reply.close()
+            outbox.load.in_flight -= 1
+            self.on_answer(time.perf_counter() - started)
 
 
-def _read_options(ask: Ask, options: dict[str, Any], suggest: Mapping[str, Suggest]) -> None:
+def _read_options(request: Request, options: dict[str, Any], suggest: Mapping[str, Suggest]) -> None:
     """Discord's client often sends a suggestion's label for its value, so a label that is unique stands for it."""
-    ask.options = options
+    request.options = options
     for name, offer in suggest.items():
         if text := options.get(name):
-            meant = {value for label, value in offer(ask, "") if text in (value, label[:_MAX_LABEL_LENGTH].strip())}
+            meant = {value for label, value in offer(request, "") if text in (value, label[:_MAX_LABEL_LENGTH].strip())}
             if len(meant) == 1:
                 options[name] = meant.pop()
 
@@ -185,19 +153,19 @@ def _group(name: str) -> app_commands.Group:
     for_moderators = name == MODERATOR_GROUP
     return app_commands.Group(
         name=name,
-        description=say(f"command.{name}.about"),
+        description=words_in().say(f"command.{name}.about"),
         allowed_contexts=_contexts(server_only=for_moderators),
         default_permissions=discord.Permissions(manage_guild=True) if for_moderators else None,
     )
 
 
-async def _old_button(ask: Ask, *_: str) -> None:
+async def _old_button(request: Request, *_: str) -> None:
     raise OldButton
 
 
 def _as_refusal(error: Exception, answered: bool) -> Refusal:
     """Raises the error again if it is the answer itself that failed."""
-    if isinstance(error, discord.HTTPException) and error.code == AUTOMOD:
+    if code_of(error) == AUTOMOD:
         return Automod()
     if answered and isinstance(error, REQUEST_ERRORS):
         raise error
@@ -212,7 +180,7 @@ def _as_refusal(error: Exception, answered: bool) -> Refusal:
     return Broken()
 
 
-async def _refuse(ask: Ask, refusal: Refusal) -> None:
-    if isinstance(refusal, Overloaded) and not await ask.services.load.turn_to_refuse():
+async def _refuse(request: Request, refusal: Refusal) -> None:
+    if isinstance(refusal, Overloaded) and not await request.context.outbox.load.turn_to_refuse():
         return
-    await ask.private(**refusal_screen(refusal, ask.room.settings.economy.currency))
+    await request.reply.private(**refusal_screen(request.words, refusal, request.currency))

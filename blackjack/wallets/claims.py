@@ -1,12 +1,12 @@
-"""Credits that come and go away from the tables: the daily, rescue credits and gifts."""
+"""Credits that can be claimed: the daily, and rescue credits."""
 
 from msgspec import Struct
 
 from blackjack.core.member import Caller
+from blackjack.core.server import Server
 from blackjack.engine.rules import CREDIT
-from blackjack.tables.registry import Room
-from blackjack.wallets.limits import active_account, daily_is_due, next_rescue
-from blackjack.wallets.reasons import Reason
+from blackjack.wallets.limits import claimants_account, daily_is_due, next_rescue
+from blackjack.wallets.reasons import EntryReason
 from blackjack.wallets.refusals import DailyClaimed, DailyOff, RescueNotNeeded, RescueOff, RescueWait
 from storage.book import Book
 from storage.rows import Account
@@ -22,18 +22,18 @@ class Claim(Struct, frozen=True):
     bonus: int = 0
 
 
-async def account_of(room: Room, user_id: int) -> Account:
+async def account_of(server: Server, user_id: int) -> Account:
     """The account as it would be on its next use. Looking stores nothing."""
-    return await room.preview([user_id], lambda book: book.account(user_id))
+    return await server.dry_run([user_id], lambda book: book.open_account(user_id))
 
 
-async def daily(room: Room, caller: Caller) -> Claim:
-    economy = room.settings.economy
+async def daily(server: Server, caller: Caller) -> Claim:
+    economy = server.settings.economy
     if not economy.daily_credits:
         raise DailyOff
 
     def claim(book: Book) -> Claim:
-        account, today = claimant(room, book, caller), book.today
+        account, today = claimants_account(server, book, caller), book.today
         if not daily_is_due(book, account):
             raise DailyClaimed(until=today.ends_at)
         unbroken = account.daily_at >= today.yesterday_at
@@ -42,32 +42,27 @@ async def daily(room: Room, caller: Caller) -> Claim:
         percent = economy.streak_bonus_percent * min(account.daily_streak - 1, MAX_BONUS_DAYS)
         bonus = economy.daily_credits * percent // 100 * CREDIT
         amount = economy.daily_credits * CREDIT + bonus
-        book.post(account, Reason.DAILY, f"daily:{account.entries}", amount)
+        book.post(account, EntryReason.DAILY, f"daily:{account.entries}", amount)
         return Claim(amount, account.balance, today.ends_at, account.daily_streak, bonus)
 
-    return await room.run([caller.user_id], claim)
+    return await server.commit([caller.user_id], claim)
 
 
-async def rescue(room: Room, caller: Caller) -> Claim:
-    economy, lowest = room.settings.economy, room.settings.table.limits.lowest
+async def rescue(server: Server, caller: Caller) -> Claim:
+    economy, lowest = server.settings.economy, server.settings.table.limits.lowest
     if not economy.rescue_credits:
         raise RescueOff
 
     def claim(book: Book) -> Claim:
-        account = claimant(room, book, caller)
+        account = claimants_account(server, book, caller)
         if account.balance >= lowest or account.table_key:
             raise RescueNotNeeded
         if (until := next_rescue(book, account, economy)) > book.now:
             raise RescueWait(until=until)
         amount = max(economy.rescue_credits * CREDIT, lowest - account.balance)
-        book.post(account, Reason.RESCUE, f"rescue:{account.entries}", amount)
+        book.post(account, EntryReason.RESCUE, f"rescue:{account.entries}", amount)
         account.rescued += amount
         account.rescue_at = int(book.now)
         return Claim(amount, account.balance)
 
-    return await room.run([caller.user_id], claim)
-
-
-def claimant(room: Room, book: Book, caller: Caller) -> Account:
-    room.refuse_if_paused()
-    return active_account(book, caller.user_id, caller.name)
+    return await server.commit([caller.user_id], claim)

@@ -2,27 +2,27 @@
 
 import secrets
 
-from blackjack.core.member import Caller
+from blackjack.core.member import Caller, Member
 from blackjack.core.refusals import Refusal
-from blackjack.tables.registry import Room
-from blackjack.text.numbers import is_share, read_amount
-from blackjack.wallets.claims import claimant
+from blackjack.core.server import Server
+from blackjack.text.amounts import TypedAmount, hundredths_of, may_be_fitted
 from blackjack.wallets.limits import (
     active_account,
+    allowance_to_give,
+    allowance_to_receive,
+    claimants_account,
     count_as_given,
     count_as_received,
     giveable,
-    room_to_give,
-    room_to_receive,
 )
-from blackjack.wallets.reasons import Reason
+from blackjack.wallets.reasons import EntryReason
 from blackjack.wallets.refusals import BadAmount, CannotReceive, GiftsOff, GiftToSelf, ReceiveCap
 from storage.book import Book
 from storage.rows import Account
 
 
-async def give(room: Room, caller: Caller, to: Caller, text: str) -> int:
-    economy = room.settings.economy
+async def give(server: Server, caller: Caller, to: Member, typed: TypedAmount) -> int:
+    economy = server.settings.economy
     if not economy.gifts or not economy.daily_give_limit:
         raise GiftsOff
     if to.user_id == caller.user_id:
@@ -30,27 +30,27 @@ async def give(room: Room, caller: Caller, to: Caller, text: str) -> int:
     key = f"gift:{secrets.token_hex(8)}"
 
     def transfer(book: Book) -> int:
-        sender = claimant(room, book, caller)
+        sender = claimants_account(server, book, caller)
         receiver = _receiver(book, to)
-        receivable = room_to_receive(book, receiver, economy)
-        amount = read_amount(text, giveable(sender))
-        if amount is not None and is_share(text):
+        receivable = allowance_to_receive(book, receiver, economy)
+        amount = hundredths_of(typed, giveable(sender))
+        if amount is not None and may_be_fitted(typed):
             # At least a hundredth, so that a refusal names the limit that was reached.
-            amount = max(min(amount, receivable, room_to_give(book, sender, economy)), 1)
+            amount = max(min(amount, receivable, allowance_to_give(book, sender, economy)), 1)
         if amount is None or amount <= 0:
             raise BadAmount
         count_as_given(book, sender, economy, amount)
         if amount > receivable:
             raise ReceiveCap(name=to.name, allowance=receivable, until=book.today.ends_at)
         count_as_received(book, receiver, amount)
-        book.post(sender, Reason.GIFT_SENT, key, -amount)
-        book.post(receiver, Reason.GIFT_RECEIVED, key, amount)
+        book.post(sender, EntryReason.GIFT_SENT, key, -amount)
+        book.post(receiver, EntryReason.GIFT_RECEIVED, key, amount)
         return amount
 
-    return await room.run([caller.user_id, to.user_id], transfer)
+    return await server.commit([caller.user_id, to.user_id], transfer)
 
 
-def _receiver(book: Book, to: Caller) -> Account:
+def _receiver(book: Book, to: Member) -> Account:
     """Why someone cannot receive is their own business."""
     if not book.is_erased(to.user_id):
         try:

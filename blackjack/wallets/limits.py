@@ -1,6 +1,8 @@
 """Who may move credits, and how many: the checks that tables, gifts and tournaments share."""
 
+from blackjack.core.member import Caller
 from blackjack.core.refusals import ServerBusy
+from blackjack.core.server import Server
 from blackjack.core.settings import Economy
 from blackjack.engine.rules import CREDIT
 from blackjack.wallets.refusals import (
@@ -25,7 +27,7 @@ _FULL_WALLET = MAX_BALANCE - 10**11 * CREDIT
 
 def active_account(book: Book, user_id: int, name: str) -> Account:
     """The account of someone who wants to start something: a bet, a claim or a gift."""
-    account = book.account(user_id, name)
+    account = book.open_account(user_id, name)
     if account.banned:
         raise Banned
     if account.break_until > book.now:
@@ -39,7 +41,7 @@ def active_account(book: Book, user_id: int, name: str) -> Account:
     return account
 
 
-def require(account: Account, amount: int) -> None:
+def require_funds(account: Account, amount: int) -> None:
     if amount > account.balance:
         raise Short(need=amount, balance=account.balance, short=amount - account.balance)
 
@@ -71,12 +73,12 @@ def _start_gift_day(book: Book, account: Account) -> None:
         account.gift_day, account.given, account.received = book.today.number, 0, 0
 
 
-def room_to_give(book: Book, account: Account, economy: Economy) -> int:
+def allowance_to_give(book: Book, account: Account, economy: Economy) -> int:
     _start_gift_day(book, account)
     return max(economy.daily_give_limit * CREDIT - account.given, 0)
 
 
-def room_to_receive(book: Book, account: Account, economy: Economy) -> int:
+def allowance_to_receive(book: Book, account: Account, economy: Economy) -> int:
     _start_gift_day(book, account)
     return max(economy.daily_give_limit * CREDIT - account.received - account.reserved, 0)
 
@@ -86,14 +88,20 @@ def giveable(account: Account) -> int:
 
 
 def count_as_given(book: Book, account: Account, economy: Economy, amount: int) -> None:
-    require(account, amount)
+    require_funds(account, amount)
     if amount > giveable(account):
         raise RescueNotGiven(giveable=giveable(account))
-    if amount > (room := room_to_give(book, account, economy)):
-        raise GiveCap(allowance=room, until=book.today.ends_at)
+    allowance = allowance_to_give(book, account, economy)
+    if amount > allowance:
+        raise GiveCap(allowance=allowance, until=book.today.ends_at)
     account.given += amount
 
 
 def count_as_received(book: Book, account: Account, amount: int) -> None:
     _start_gift_day(book, account)
     account.received += amount
+
+
+def claimants_account(server: Server, book: Book, caller: Caller) -> Account:
+    server.refuse_if_paused()
+    return active_account(book, caller.user_id, caller.name)

@@ -5,7 +5,7 @@ from enum import StrEnum, auto
 from storage import rows
 
 
-class Reason(StrEnum):
+class EntryReason(StrEnum):
     OPENING = rows.OPENING
     NEW_SEASON = rows.NEW_SEASON
     BET = auto()

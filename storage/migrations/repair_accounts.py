@@ -69,7 +69,7 @@ def _repairs(
 ) -> Iterator[tuple[str, dict[str, Any]]]:
     season, worth, *marks = account
     right_bests = [
-        (span, 0, record.biggest, record.longest) for span, record in replay.records.items() if record.biggest
+        (span, 0, record.biggest, record.longest) for span, record in replay.queries.items() if record.biggest
     ]
     lately = {DAY: Record(), WEEK: Record()}
     won_on_day = 0
@@ -83,7 +83,7 @@ def _repairs(
     for best in set(right_bests) - set(bests):
         yield "new best", dict(zip(_BEST, best, strict=True))
 
-    streaks = [replay.records[ALL_TIME], replay.records[replay.season], lately[WEEK], lately[DAY]]
+    streaks = [replay.queries[ALL_TIME], replay.queries[replay.season], lately[WEEK], lately[DAY]]
     right_marks = [replay.rescued, *(record.streak for record in streaks), won_on_day if streaks[0].streak else 0]
     if right_marks != marks:
         yield "account", dict(zip(_ACCOUNT, right_marks, strict=True))
@@ -94,7 +94,7 @@ def _repairs(
             right = (span, period, season, worth, net, replay.changes(span, period))
         else:
             credits = worth if span == season else replay.closed_at.get(span, credits)
-            right = (span, period, span, credits, replay.records[span].net, replay.changes(span, period))
+            right = (span, period, span, credits, replay.queries[span].net, replay.changes(span, period))
         if right != standing:
             yield "standing", dict(zip(_STANDING, right, strict=True))
 

@@ -55,7 +55,7 @@ class Replay:
 
     def __init__(self, server: Server, entries: list[Entry], seasons: list[int]) -> None:
         """`seasons` are those in which the account has standings, in order."""
-        self.records: dict[int, Record] = defaultdict(Record)
+        self.queries: dict[int, Record] = defaultdict(Record)
         """Of all time, and of each season."""
         self.closed_at: dict[int, int] = {}
         self.season = seasons[0]
@@ -107,15 +107,15 @@ class Replay:
             self.rescued += change
         elif entry.reason == "payout":
             self._payouts.append((entry.at, change))
-            self.records[ALL_TIME].add(change)
-            self.records[self.season].add(change)
+            self.queries[ALL_TIME].add(change)
+            self.queries[self.season].add(change)
             self.last_win_at = entry.at if change > 0 else self.last_win_at
 
     def _restart(self, entry: Entry) -> None:
         if entry.key in self._undone:
             return
-        if self.rescued or self.records[self.season].streak:
-            self._note_reversal(entry, rescued=self.rescued, season_streak=self.records[self.season].streak)
+        if self.rescued or self.queries[self.season].streak:
+            self._note_reversal(entry, rescued=self.rescued, season_streak=self.queries[self.season].streak)
         self.rescued = 0
         # The key names the first season that the account missed, and it may have missed several.
         begun = int(entry.key.removeprefix("season:"))

@@ -84,7 +84,7 @@ def rarities(played, moves):
     found = {
         "a peek under a ten": peeked and VALUES[played.dealer[0]] == 10,
         "a peek with insurance off": peeked and VALUES[played.dealer[0]] == 1,
-        "insurance won": any(played.payout(seat).insurance_net > 0 for seat in range(len(played.seats))),
+        "insurance won": any(wager.net(played.dealer) > 0 for seat in played.seats for wager in seat.side_wagers),
         "aces split again": any(len(seat.hands) > 2 and VALUES[seat.hands[0].cards[0]] == 1 for seat in played.seats),
         "21 on a split": any(hand.from_split and hand.total == 21 and len(hand.cards) == 2 for hand in hands),
         "a hand left with one card": any(len(hand.cards) == 1 for hand in hands),

@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from blackjack.tables.live.table import CLICK_GAP_SECONDS
+from blackjack.tables.live.clicks import CLICK_GAP_SECONDS
 from tests.support.browser import CHROMIUM, demo
 
 

@@ -1,9 +1,10 @@
 import pytest
 
-from blackjack.tables.betting import read_bet
+from blackjack.core.settings import BetLimits
+from blackjack.tables.betting import typed_bet
 from blackjack.tables.refusals import BadBet, BetOutOfRange
-from blackjack.text.numbers import read_amount
-from blackjack.text.words import say
+from blackjack.text.amounts import Unreadable, hundredths_of, read_amount
+from blackjack.text.words import words_in
 from tests.support.world import refused
 
 
@@ -22,14 +23,14 @@ from tests.support.world import refused
     ],
 )
 def test_bets_as_people_type_them(text, credits):
-    assert read_bet(text, 300_750, 500, 10**6) == credits * 100
+    assert typed_bet(read_amount(text), 300_750, BetLimits(500, 10**6, 500)) == credits * 100
 
 
 @pytest.mark.parametrize("text", ["0", "-50", "4", "501", "2.5k", "2,5k", "1,000", "1.000,00", "0.001k"])
 def test_a_bet_beyond_the_limits_is_told_the_limits_and_not_how_to_spell(text):
     with refused(BetOutOfRange) as caught:
-        read_bet(text, 10**6, 500, 50_000)
-    words = say("refused.bet_out_of_range", **vars(caught.value))
+        typed_bet(read_amount(text), 10**6, BetLimits(500, 50_000, 500))
+    words = words_in().say("refused.bet_out_of_range", **vars(caught.value))
     assert words == "Bets here are from 5 to 500. Choose an amount in that range, or `max`."
 
 
@@ -42,20 +43,21 @@ def test_a_bet_beyond_the_limits_is_told_the_limits_and_not_how_to_spell(text):
 )
 def test_a_bet_that_is_not_plainly_one_whole_amount_is_refused(text):
     with refused(BadBet) as caught:
-        read_bet(text, 10**6, 500, 50_000)
-    assert "from 5 to 500 in plain digits" in say("refused.bad_bet", **vars(caught.value))
+        typed_bet(read_amount(text), 10**6, BetLimits(500, 50_000, 500))
+    assert "from 5 to 500 in plain digits" in words_in().say("refused.bad_bet", **vars(caught.value))
 
 
 def test_nothing_that_only_looks_like_a_digit_is_read_as_one():
     numerals = [sign for sign in map(chr, range(0x20000)) if sign.isnumeric() and not sign.isdecimal()]
     assert set("²₂½①⑩⒈Ⅹ") <= set(numerals)
     spellings = [text for sign in numerals for text in (sign, f"10{sign}", f"{sign}5", f"1{sign}k")]
-    assert [text for text in spellings if read_amount(text, 0) is not None] == []
+    assert [text for text in spellings if read_amount(text) != Unreadable()] == []
 
 
 def test_shares_are_made_to_fit():
-    assert [read_bet(text, 10**6, 500, 50_000) for text in ("all", "half")] == [50_000] * 2
-    assert [read_bet(text, 750, 500, 50_000) for text in ("all", "half")] == [700, 500]
+    shares, limits = [read_amount("all"), read_amount("half")], BetLimits(500, 50_000, 500)
+    assert [typed_bet(share, 10**6, limits) for share in shares] == [50_000, 50_000]
+    assert [typed_bet(share, 750, limits) for share in shares] == [700, 500]
 
 
 @pytest.mark.parametrize(
@@ -63,4 +65,4 @@ def test_shares_are_made_to_fit():
     [("-7.50", -750), ("−1k", -100_000), ("-all", -900), ("0.001", None), ("7,50", 750), ("12,34,567", 123_456_700)],
 )
 def test_signed_amounts(text, amount):
-    assert read_amount(text, 900) == amount
+    assert hundredths_of(read_amount(text), 900) == amount

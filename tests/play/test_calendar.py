@@ -5,9 +5,10 @@ from datetime import UTC, datetime
 import pytest
 
 from blackjack.moderation import closing
-from blackjack.privacy import controls
+from blackjack.privacy import breaks
 from blackjack.tables import actions
 from blackjack.tables.refusals import LastSeasonsTournament
+from blackjack.text.amounts import read_amount
 from blackjack.wallets import claims, gifts, seasons
 from blackjack.wallets.refusals import DailyClaimed
 from tests.support.world import ADA, BO, CHANNEL, CY, DI, MOD, refused
@@ -20,14 +21,14 @@ def at(month, day, hour=0):
 
 
 def daily(world, user=ADA):
-    return claims.daily(world.room, world.caller(user))
+    return claims.daily(world.server, world.caller(user))
 
 
 async def go_to(world, time):
     """As if nothing were due before then."""
     world.clock.step(time - world.clock.now())
-    await seasons.end_if_due(world.room)
-    return len(await seasons.standing(world.room))
+    await seasons.end_if_due(world.server)
+    return len(await seasons.counted(world.server))
 
 
 @pytest.mark.parametrize(("old", "new"), [(0, 18), (18, 0)])
@@ -58,9 +59,9 @@ async def test_a_reset_and_its_undo_leave_the_months_end_alone(world):
     await daily(world)
     await world.set(daily_hour=18)
     action = await world.reset_all()
-    assert (await seasons.standing(world.room))[-1].ends_at == at(4, 1)
+    assert (await seasons.counted(world.server))[-1].ends_at == at(4, 1)
     await world.undo(action)
-    assert (await seasons.standing(world.room))[-1].ends_at == at(4, 1)
+    assert (await seasons.counted(world.server))[-1].ends_at == at(4, 1)
 
 
 @pytest.mark.parametrize("way_out", ["break", "ban", "stand"])
@@ -70,7 +71,7 @@ async def test_a_hand_counts_in_the_season_in_which_it_was_dealt(world, stack, w
     await world.solo(ADA, 100)
     await go_to(world, at(4, 1))
     if way_out == "break":
-        await controls.take_break(world.room, world.caller(ADA), HOUR)
+        await breaks.take_break(world.tables, world.caller(ADA), HOUR)
     elif way_out == "ban":
         await world.undo(await world.ban(ADA))
     else:
@@ -82,22 +83,22 @@ async def test_a_hand_counts_in_the_season_in_which_it_was_dealt(world, stack, w
 async def test_a_buy_in_is_refunded_to_the_season_in_which_it_was_paid(world):
     await world.set(monthly_seasons=True)
     for user in (ADA, BO, CY):
-        await actions.enter_tournament(world.room, world.caller(user), "100")
-    await actions.start_tournament(world.room, world.caller(ADA))
-    await actions.leave(world.room, CY)
+        await world.enter(user, "100")
+    await actions.start_tournament(world.tables, world.caller(ADA))
+    await world.leave(CY)
     await go_to(world, at(4, 1))
     await daily(world, CY)
-    await closing.close_tables(world.room, world.caller(MOD), CHANNEL, "")
+    await closing.close_tables(world.tables, world.caller(MOD), CHANNEL, "")
     assert await world.board(season=1) == {ADA: 1000, BO: 1000, CY: 1000}
     assert [await world.balance(user) for user in (ADA, CY)] == [1000, 1100]
 
 
 async def test_last_seasons_lobby_takes_none_of_this_seasons_credits(world):
     await world.set(monthly_seasons=True)
-    await actions.enter_tournament(world.room, world.caller(ADA), "100")
+    await world.enter(ADA, "100")
     await go_to(world, at(4, 1))
     with refused(LastSeasonsTournament):
-        await actions.enter_tournament(world.room, world.caller(DI))
+        await world.enter(DI)
 
 
 async def test_a_streak_counts_only_the_wins_of_its_period(world, stack):
@@ -117,16 +118,16 @@ async def test_claims_gifts_and_seasons_go_on_after_a_clock_that_was_a_year_ahea
 
     async def use_everything_up():
         await daily(world)
-        await gifts.give(world.room, world.caller(ADA), world.caller(BO), "500")
+        await gifts.give(world.server, world.caller(ADA), world.caller(BO), read_amount("500"))
         await world.set_balance(ADA, 0)
-        await claims.rescue(world.room, world.caller(ADA))
+        await claims.rescue(world.server, world.caller(ADA))
         await world.set_balance(ADA, 1000)
 
     await go_to(world, now + 365 * DAY)
     await use_everything_up()
     await go_to(world, now)
     await use_everything_up()
-    assert (await seasons.standing(world.room))[-1].ends_at == at(4, 1)
+    assert (await seasons.counted(world.server))[-1].ends_at == at(4, 1)
 
 
 async def test_a_clock_that_steps_back_over_midnight_gives_no_second_daily(world):
@@ -148,34 +149,34 @@ async def test_undoing_a_stop_to_monthly_seasons_brings_back_the_stated_end(worl
     assert await go_to(world, at(4, 1, 19)) == 2
     await world.set(daily_hour=6)
     await world.undo(await world.set(monthly_seasons=False))
-    assert (await seasons.standing(world.room))[-1].ends_at == at(5, 1, 18)
+    assert (await seasons.counted(world.server))[-1].ends_at == at(5, 1, 18)
 
 
 async def test_a_refunded_buy_in_frees_the_gift_cap_of_the_day_on_which_it_was_paid(world):
-    await actions.enter_tournament(world.room, world.caller(ADA), "100")
+    await world.enter(ADA, "100")
     await go_to(world, at(3, 11))
     for user in (BO, CY):
-        await actions.enter_tournament(world.room, world.caller(user), "100")
-    await gifts.give(world.room, world.caller(ADA), world.caller(DI), "30")
-    await actions.start_tournament(world.room, world.caller(ADA))
-    await actions.leave(world.room, CY)
-    await closing.close_tables(world.room, world.caller(MOD), CHANNEL, "")
+        await world.enter(user, "100")
+    await gifts.give(world.server, world.caller(ADA), world.caller(DI), read_amount("30"))
+    await actions.start_tournament(world.tables, world.caller(ADA))
+    await world.leave(CY)
+    await closing.close_tables(world.tables, world.caller(MOD), CHANNEL, "")
     assert [(await world.account(user)).given for user in (ADA, BO, CY)] == [3000, 0, 0]
 
 
 async def test_a_pot_that_shrinks_frees_the_gift_cap_of_those_who_stay(world):
     for user in (ADA, BO, CY):
-        await actions.enter_tournament(world.room, world.caller(user), "100")
-    await actions.leave(world.room, CY)
-    assert await gifts.give(world.room, world.caller(DI), world.caller(ADA), "all") == 30_000
+        await world.enter(user, "100")
+    await world.leave(CY)
+    assert await gifts.give(world.server, world.caller(DI), world.caller(ADA), read_amount("all")) == 30_000
 
 
 async def test_a_new_season_does_not_count_a_refund_to_the_last_one(world):
     await world.set(monthly_seasons=True)
     for user in (ADA, BO, CY):
-        await actions.enter_tournament(world.room, world.caller(user), "100")
-    await actions.start_tournament(world.room, world.caller(ADA))
-    await actions.leave(world.room, CY)
+        await world.enter(user, "100")
+    await actions.start_tournament(world.tables, world.caller(ADA))
+    await world.leave(CY)
     await world.join(CY, 10)
     await go_to(world, at(4, 1))
     assert (await world.reset_all()).old == "300000"

@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from blackjack.core.odds_cache import Coach
+from blackjack.core.odds_cache import OddsCache
 from blackjack.core.refusals import CoachNotReady
 from blackjack.engine.rules import Rules
 from blackjack.worker import jobs, pool
@@ -14,11 +14,13 @@ from tests.support.world import refused
 
 
 async def test_changing_the_rules_again_and_again_leaves_a_short_queue(clock, inline_worker):
-    coach = Coach(Worker(clock.later), clock)
+    odds = OddsCache(Worker(clock.later), clock)
     asked = [Rules(decks=decks, max_hands=1) for decks in range(1, 9)]
-    assert not any(coach.ready(rules) for rules in asked)
-    assert (await coach.wait_for(asked[-1])).rules == asked[-1]
-    assert [bool(coach.ready(rules)) for rules in asked] == [True, *[False] * 4, *[True] * 3]
+    for rules in asked:
+        odds.prepare(rules)
+    assert not any(map(odds.known, asked))
+    assert (await odds.wait_for(asked[-1])).rules == asked[-1]
+    assert [bool(odds.known(rules)) for rules in asked] == [True, *[False] * 4, *[True] * 3]
     await clock.cancel_all()
 
 
@@ -40,17 +42,17 @@ async def test_an_unexpected_error_is_logged_and_leaves_no_request_hanging(clock
         return run_job(job, rules)
 
     monkeypatch.setattr(Worker, "run", run)
-    coach = Coach(Worker(clock.later), clock)
-    coach.ready(broken)
-    assert (await coach.wait_for(sound)).rules == sound
+    odds = OddsCache(Worker(clock.later), clock)
+    odds.prepare(broken)
+    assert (await odds.wait_for(sound)).rules == sound
     assert "MemoryError" in caplog.text
     with refused(CoachNotReady):
-        await coach.wait_for(broken)
+        await odds.wait_for(broken)
 
     broken, wanted = None, broken
     clock.step(-3600)
     await clock.advance(30)
-    assert (await coach.wait_for(wanted)).rules == wanted
+    assert (await odds.wait_for(wanted)).rules == wanted
 
 
 async def test_a_stuck_worker_is_replaced(clock):

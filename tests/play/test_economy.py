@@ -3,11 +3,12 @@ import json
 import pytest
 
 from blackjack.moderation import closing, members, new_season
-from blackjack.privacy import controls
+from blackjack.privacy import breaks, deletion
 from blackjack.privacy.export import export_own_data
 from blackjack.privacy.refusals import CardsOut
 from blackjack.reports import history, leaderboards
-from blackjack.reports.leaderboards import Period
+from blackjack.reports.leaderboards import BoardRequest, Period
+from blackjack.text.amounts import read_amount
 from blackjack.wallets import claims, gifts
 from blackjack.wallets.refusals import (
     Banned,
@@ -32,16 +33,16 @@ DAY = 86_400
 
 
 def give(world, sender, receiver, amount):
-    return gifts.give(world.room, world.caller(sender), world.caller(receiver), str(amount))
+    return gifts.give(world.server, world.caller(sender), world.caller(receiver), read_amount(str(amount)))
 
 
 def daily(world, user):
-    return claims.daily(world.room, world.caller(user))
+    return claims.daily(world.server, world.caller(user))
 
 
 async def board(world, measure, period=Period.SEASON, page=1, user=0):
-    found = await leaderboards.leaderboard(world.room, Measure(measure), period, page, user)
-    return [(place.rank, place.value / (1 if measure == "streak" else 100)) for place in found.places], found.own
+    found = await leaderboards.leaderboard(world.server, BoardRequest(Measure(measure), period, page), user)
+    return [(place.rank, place.value / (1 if measure == "streak" else 100)) for place in found.rankings], found.own
 
 
 async def test_credits_on_the_table_cannot_be_given_and_arrivals_are_kept(world, stack):
@@ -90,21 +91,21 @@ async def test_the_daily_renews_at_the_servers_hour_and_outlasts_a_restart(world
 
 async def test_rescue_credits_are_for_the_broke_and_cannot_be_passed_on(world, clock):
     with refused(RescueNotNeeded):
-        await claims.rescue(world.room, world.caller(ADA))
+        await claims.rescue(world.server, world.caller(ADA))
     await world.set_balance(ADA, 2)
     with refused(Broke) as caught:
         await world.solo(ADA)
     assert caught.value.daily == caught.value.rescue == WayBack(opens_at=None)
-    await claims.rescue(world.room, world.caller(ADA))
+    await claims.rescue(world.server, world.caller(ADA))
     await world.join(ADA, 50)
     await clock.advance(1)
-    await closing.close_tables(world.room, world.caller(MOD), 77, "")
+    await closing.close_tables(world.tables, world.caller(MOD), 77, "")
     with refused(RescueNotGiven):
         await give(world, ADA, BO, 3)
     assert (await world.account(ADA)).net == 0
     await world.set_balance(ADA, 0)
     with refused(RescueWait):
-        await claims.rescue(world.room, world.caller(ADA))
+        await claims.rescue(world.server, world.caller(ADA))
 
 
 async def test_ties_share_a_rank_on_every_page(world):
@@ -148,11 +149,11 @@ async def test_statistics_count_hands_skill_and_expectation(world, stack):
 
 
 async def test_neither_a_reset_nor_a_deletion_lifts_a_break(world, clock):
-    await controls.take_break(world.room, world.caller(ADA), DAY)
-    await controls.take_break(world.room, world.caller(ADA), 1)
-    await members.reset(world.room, world.caller(MOD), world.caller(ADA), "")
-    await controls.delete(world.room, ADA)
-    await new_season.reset_all(world.room, world.caller(MOD), "", await new_season.totals(world.room))
+    await breaks.take_break(world.tables, world.caller(ADA), DAY)
+    await breaks.take_break(world.tables, world.caller(ADA), 1)
+    await members.reset(world.tables, world.caller(MOD), world.caller(ADA), "")
+    await deletion.delete(world.tables, ADA)
+    await new_season.reset_all(world.tables, world.caller(MOD), "", await new_season.totals(world.tables))
     await clock.advance(DAY - 1)
     for attempt in (world.solo(ADA), daily(world, ADA)):
         with refused(OnBreak):
@@ -164,34 +165,34 @@ async def test_neither_a_reset_nor_a_deletion_lifts_a_break(world, clock):
 async def test_deletion_leaves_only_a_hash_and_gains_nothing(world, stack):
     user = 987654321987654321
     await daily(world, user)
-    await members.adjust(world.room, world.caller(MOD), world.caller(user), "5", "a prize")
-    await members.adjust(world.room, world.caller(user), world.caller(DI), "5", "")
+    await members.adjust(world.server, world.caller(MOD), world.caller(user), read_amount("5"), "a prize")
+    await members.adjust(world.server, world.caller(user), world.caller(DI), read_amount("5"), "")
     stack("A 7 K T")
     await world.solo(user)
     stack("T T 7 9 9 T")
     await world.shared_round(user, BO)
     with refused(CardsOut):
-        await controls.delete(world.room, user)
+        await deletion.delete(world.tables, user)
     await world.clock.advance(30)
-    await controls.delete(world.room, user)
+    await deletion.delete(world.tables, user)
 
     with refused(DailyClaimed):
         await daily(world, user)
     with refused(CannotReceive):
         await give(world, CY, user, 5)
-    await members.set_banned(world.room, world.caller(MOD), world.caller(user), True, "")
+    await members.set_banned(world.tables, world.caller(MOD), world.caller(user), True, "")
     with refused(Banned):
         await world.solo(user)
     assert await world.balance(user) == 0
     assert str(user) not in await world.everything_stored()
     assert "a prize" in await world.everything_stored()
-    assert (await history.past_round(world.room, 2, BO)).user_ids == [0, BO]
+    assert (await history.past_round(world.server, 2, BO)).user_ids == [0, BO]
 
 
 async def test_an_export_has_every_entry_and_ones_own_cards(world, stack):
     stack("AS 7S KS TS")
     await world.solo(ADA, 100)
-    [data] = [json.loads(part) async for part in export_own_data(world.room, ADA)]
+    [data] = [json.loads(part) async for part in export_own_data(world.tables, ADA)]
     assert [(entry["reason"], entry["balance"]) for entry in data["entries"]] == [
         ("opening", 100_000),
         ("bet", 90_000),

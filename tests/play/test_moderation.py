@@ -9,10 +9,10 @@ from blackjack.lifecycle.upkeep import Upkeep
 from blackjack.moderation import bulk, imports, members, new_season, sheets, undo
 from blackjack.moderation.refusals import AlreadyUndone, EarlierSeason, NothingToUndo, TakesTooMuch, UndoOfDeleted
 from blackjack.moderation.sheets import Balance
-from blackjack.privacy import controls
+from blackjack.privacy import deletion
 from blackjack.reports import leaderboards
-from blackjack.reports.leaderboards import Period
-from blackjack.tables import actions
+from blackjack.reports.leaderboards import BoardRequest, Period
+from blackjack.text.amounts import read_amount
 from blackjack.wallets import claims
 from storage.boards import Measure
 from tests.support.process import until
@@ -23,17 +23,17 @@ MODERATOR = Caller(MOD, "mod")
 
 async def reset(world, everyone):
     if everyone:
-        return await new_season.reset_all(world.room, MODERATOR, "", await new_season.totals(world.room))
-    return await members.reset(world.room, MODERATOR, world.caller(ADA), "why")
+        return await new_season.reset_all(world.tables, MODERATOR, "", await new_season.totals(world.tables))
+    return await members.reset(world.tables, MODERATOR, world.caller(ADA), "why")
 
 
 async def take_back(world, number=None):
-    return await undo.undo(world.room, MODERATOR, (await undo.find(world.room, number)).number, "")
+    return await undo.undo(world.tables, MODERATOR, (await undo.find(world.server, number)).number, "")
 
 
 async def board(world, measure=Measure.CREDITS, season=None):
-    found = await leaderboards.leaderboard(world.room, measure, Period.SEASON, 1, 0, season)
-    return [(place.user_id, place.value // 100) for place in found.places]
+    found = await leaderboards.leaderboard(world.server, BoardRequest(measure, Period.SEASON, 1, season), 0)
+    return [(place.user_id, place.value // 100) for place in found.rankings]
 
 
 @pytest.mark.parametrize("everyone", [False, True])
@@ -68,10 +68,10 @@ async def test_a_reset_withdraws_an_open_hand(world, stack, clock, everyone):
 async def test_a_bet_that_is_not_yet_stored_when_a_reset_begins_is_withdrawn_or_refused(world, everyone):
     await world.set_balance(ADA, 8000)
     # While this transaction is open, the ledger can store nothing.
-    async with world.house.database.transaction():
+    async with world.runtime.database.transaction():
         betting = asyncio.create_task(world.join(ADA, 500))
         resetting = asyncio.create_task(reset(world, everyone))
-        await until(lambda: world.room.paused if everyone else world.room.moderating.locked())
+        await until(lambda: world.server.paused if everyone else world.server.moderating.locked())
     with refused(ServerBusy) if everyone else nullcontext():
         await betting
     await resetting
@@ -83,7 +83,7 @@ async def test_a_bet_that_is_not_yet_stored_when_a_reset_begins_is_withdrawn_or_
 
 async def test_nothing_goes_below_zero(world):
     with refused(TakesTooMuch):
-        await members.adjust(world.room, MODERATOR, world.caller(ADA), "-1,100", "")
+        await members.adjust(world.server, MODERATOR, world.caller(ADA), read_amount("-1,100"), "")
     grant = await world.set_balance(ADA, 1500)
     await world.set_balance(ADA, 20)
     assert (grant.before, grant.after) == (100_000, 150_000)
@@ -95,10 +95,10 @@ async def test_nothing_goes_below_zero(world):
 async def test_undo_never_revives_a_deleted_account(world, everyone):
     await world.set_balance(ADA, 8000)
     await reset(world, everyone)
-    await controls.delete(world.room, ADA)
+    await deletion.delete(world.tables, ADA)
     with nullcontext() if everyone else refused(UndoOfDeleted):
         await take_back(world)
-    assert (await world.house.records.account(world.room.server_id, ADA), await world.balance(ADA)) == (
+    assert (await world.runtime.queries.account(world.server.id, ADA), await world.balance(ADA)) == (
         None,
         0,
     )
@@ -121,7 +121,7 @@ async def test_seasons_unwind_in_order(world):
 
 async def test_bans_and_settings_can_be_undone(world):
     await world.set(min_bet=25)
-    await members.set_banned(world.room, MODERATOR, world.caller(ADA), True, "")
+    await members.set_banned(world.tables, MODERATOR, world.caller(ADA), True, "")
     await take_back(world)
     await take_back(world)
     await world.join(ADA, 5)
@@ -141,16 +141,16 @@ async def test_settings_are_checked_as_the_config_is_and_are_kept(world):
             await world.set(**change)
     await world.set(min_bet="25", currency="gems")
     await world.restart()
-    assert (world.room.settings.table.default_bet, world.room.settings.economy.currency) == (25, "gems")
+    assert (world.server.settings.table.default_bet, world.server.settings.economy.currency) == (25, "gems")
     await world.set(min_bet=None)
-    assert world.room.settings.table == world.house.defaults.table
+    assert world.server.settings.table == world.runtime.defaults.table
 
 
 @pytest.mark.parametrize("bad", ['"from_the_future": 1', '"decks": "many"'])
 async def test_one_stored_setting_that_is_not_valid_leaves_the_others(world, caplog, bad):
-    await world.room.run((), lambda book: book.save_settings(f'{{"min_bet": 25, {bad}, "channels": [7]}}'))
+    await world.server.commit((), lambda book: book.save_settings(f'{{"min_bet": 25, {bad}, "channels": [7]}}'))
     await world.restart()
-    assert world.room.overrides == {"min_bet": 25, "channels": (7,)}
+    assert world.server.overrides == {"min_bet": 25, "channels": (7,)}
     assert bad.split('"')[1] in caplog.text
 
 
@@ -158,11 +158,11 @@ async def test_a_monthly_season_lets_an_open_round_finish_then_announces_once(wo
     finales = []
 
     async def announce(finale):
-        finales.append((finale.number, [(place.user_id, place.value) for place in finale.places]))
+        finales.append((finale.number, [(place.user_id, place.value) for place in finale.rankings]))
 
     await world.set(monthly_seasons=True, solo_turn_seconds=600)
     await clock.advance(21.5 * 86_400 - 30)
-    Upkeep(world.casino, announce, 0, 90).start()
+    Upkeep(world.servers, announce, 0, 90).start()
     stack("5 7 6 T K")
     await world.solo(ADA, 100)
     await clock.advance(120)
@@ -175,8 +175,8 @@ async def test_a_monthly_season_lets_an_open_round_finish_then_announces_once(wo
 async def test_an_export_comes_back_as_an_import_and_is_safe_in_a_spreadsheet(world):
     names = {123456789012345000: '=HYPERLINK("x")', 223456789012345678: "a;@b", 323456789012345678: "Zoë"}
     for user, name in names.items():
-        await members.adjust(world.room, MODERATOR, Caller(user, name), "0.07", "")
-    [data] = [part async for part in await imports.export_balances(world.room)]
+        await members.adjust(world.server, MODERATOR, Caller(user, name), read_amount("0.07"), "")
+    [data] = [part async for part in await imports.export_balances(world.server)]
     assert data.decode("utf-8-sig").splitlines()[1:] == [
         "'323456789012345678,Zoë,1000.07",
         "'223456789012345678,a;'@b,1000.07",
@@ -189,23 +189,23 @@ async def test_an_import_cut_short_by_a_stop_is_finished_and_can_be_undone(world
     await world.set_balance(CY, 77)
     await world.join(ADA, 100)
     rows = [Balance(user, 500, "") for user in range(1, 5 * bulk.STEP_ROWS) if user != CY]
-    importing = asyncio.create_task(imports.import_balances(world.room, MODERATOR, "", rows))
-    while not await world.house.records.account(world.room.server_id, 1):
+    importing = asyncio.create_task(imports.import_balances(world.tables, MODERATOR, "", rows))
+    while not await world.runtime.queries.account(world.server.id, 1):
         await asyncio.sleep(0)
     importing.cancel()
     await world.restart()
     with refused(ServerBusy):
         await world.solo(BO)
-    await bulk.resume(world.room)
-    assert (await new_season.totals(world.room)).credits == 500 * len(rows) + 7700
+    await bulk.resume(world.tables)
+    assert (await new_season.totals(world.tables)).credits == 500 * len(rows) + 7700
     await take_back(world)
-    assert (await new_season.totals(world.room)).credits == 100_000 + 7700
+    assert (await new_season.totals(world.tables)).credits == 100_000 + 7700
 
 
 async def test_a_stake_is_withdrawn_once_and_only_while_it_is_out(world, stack):
     stack("T T T 7 T T T T")
     table = await world.shared_round(ADA, BO, CY, bet=100)
-    await actions.leave(world.room, CY)
+    await world.leave(CY)
     await world.ban(CY)
     await world.join(DI, 100)
     for user in (ADA, ADA, DI):
@@ -228,14 +228,14 @@ async def test_a_new_season_withdraws_a_hand_that_has_stood_and_does_not_settle_
 @pytest.mark.parametrize("everyone", [False, True])
 async def test_the_starting_credits_after_a_reset_are_not_rescue_credits(world, everyone):
     await world.set_balance(ADA, 0)
-    await claims.rescue(world.room, world.caller(ADA))
+    await claims.rescue(world.server, world.caller(ADA))
     await reset(world, everyone)
     assert (await world.account(ADA)).rescued == 0
 
 
 async def test_a_season_that_a_moderator_ends_is_not_announced(world, clock):
     await world.reset_all()
-    assert await world.house.records.seasons_due(clock.now()) == []
+    assert await world.runtime.queries.seasons_due(clock.now()) == []
 
 
 async def test_an_undo_may_make_the_bet_limits_meet(world):
@@ -243,17 +243,17 @@ async def test_an_undo_may_make_the_bet_limits_meet(world):
     lowered = await world.set(min_bet=10)
     await world.set(max_bet=50)
     await world.undo(lowered)
-    assert world.room.settings.table.limits.lowest == 5000
+    assert world.server.settings.table.limits.lowest == 5000
 
 
 async def test_an_account_deleted_while_an_import_waits_is_skipped_and_the_rest_are_set(world):
     deleted = 3 * bulk.STEP_ROWS + 1
     await world.set_balance(deleted, 70)
     importing = asyncio.create_task(world.import_balances(dict.fromkeys(range(1, deleted + 2), 5)))
-    while not await world.house.records.account(world.room.server_id, 1):
+    while not await world.runtime.queries.account(world.server.id, 1):
         await asyncio.sleep(0)
     importing.cancel()
     await world.restart()
-    await controls.delete(world.room, deleted)
-    await bulk.resume(world.room)
+    await deletion.delete(world.tables, deleted)
+    await bulk.resume(world.tables)
     assert [await world.balance(user) for user in (deleted, deleted + 1)] == [0, 5]

@@ -2,23 +2,23 @@ import json
 
 from blackjack.core.member import Caller
 from blackjack.moderation import members
-from blackjack.privacy import controls
+from blackjack.privacy import deletion
 from blackjack.privacy.export import export_own_data
 from tests.support.world import ADA, BO, CHANNEL, MOD
 
 
 async def exported(world, user):
-    [data] = [part async for part in export_own_data(world.room, user)]
+    [data] = [part async for part in export_own_data(world.tables, user)]
     return json.loads(data)
 
 
 async def test_what_a_moderator_wrote_stays_in_the_log(world):
-    await members.set_banned(world.room, Caller(MOD, "Morgan"), world.caller(ADA), True, "keeps spamming")
+    await members.set_banned(world.tables, Caller(MOD, "Morgan"), world.caller(ADA), True, "keeps spamming")
     data = await exported(world, ADA)
     assert [action["kind"] for action in data["moderation"]] == ["ban"]
     assert not any(secret in json.dumps(data) for secret in ("Morgan", "spamming", f": {MOD},"))
-    await controls.delete(world.room, ADA)
-    [logged] = await world.house.records.actions(world.room.server_id, 0, 5)
+    await deletion.delete(world.tables, ADA)
+    [logged] = await world.runtime.queries.actions(world.server.id, 0, 5)
     assert (logged.reason, logged.target_id, logged.target_name) == ("keeps spamming", 0, "")
     data = await exported(world, ADA)
     assert (data["kept_after_deletion"]["banned"], len(data["moderation"])) == (True, 1)

@@ -271,8 +271,8 @@ async def test_an_export_is_split_into_files_that_each_import(monkeypatch, limit
 async def test_the_fullest_wallets_go_through_the_database_and_back(world):
     """Together they hold more than 64 bits can count."""
     rows = [Balance(user_id, MAX_BALANCE, "Ada") for user_id in sorted(real_ids(12), reverse=True)]
-    await imports.import_balances(world.room, Caller(MOD, "mod"), "", rows)
-    [file] = [file async for file in await imports.export_balances(world.room)]
+    await imports.import_balances(world.tables, Caller(MOD, "mod"), "", rows)
+    [file] = [file async for file in await imports.export_balances(world.server)]
     assert sheets.read(file).balances == rows
 
 

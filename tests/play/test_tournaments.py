@@ -3,10 +3,12 @@ from contextlib import nullcontext
 import pytest
 
 from blackjack.engine.hands import Move
+from blackjack.learning.hints import hint
 from blackjack.learning.refusals import NoHintsInTournaments
 from blackjack.moderation import closing
-from blackjack.privacy import controls
+from blackjack.privacy import deletion
 from blackjack.tables import actions
+from blackjack.tables.betting import UsualBet
 from blackjack.tables.refusals import (
     BuyInOverCap,
     PlayingElsewhere,
@@ -17,6 +19,7 @@ from blackjack.tables.refusals import (
     TournamentRunning,
 )
 from blackjack.tables.stored import Stage
+from blackjack.text.amounts import read_amount
 from blackjack.wallets import gifts
 from blackjack.wallets.refusals import ReceiveCap
 from tests.support.world import ADA, BO, CHANNEL, CY, DI, MOD, refused
@@ -27,14 +30,14 @@ ADA_LOSES = "T T 8 7 T T"
 
 async def enter(world, *users, buy_in="100", hands=1, start=True):
     for user in users:
-        table = await actions.enter_tournament(world.room, world.caller(user), buy_in, hands)
+        table = await world.enter(user, buy_in, hands)
     if start:
-        await actions.start_tournament(world.room, world.caller(users[0]))
+        await actions.start_tournament(world.tables, world.caller(users[0]))
     return table
 
 
 def bet(world, user, chips):
-    return actions.bet(world.room, world.caller(user), f"t{CHANNEL}", str(chips))
+    return actions.bet_by_command(world.tables, world.caller(user), f"t{CHANNEL}", read_amount(str(chips)))
 
 
 async def balances(world, *users):
@@ -48,10 +51,10 @@ async def test_a_tie_splits_the_pot_to_the_hundredth_and_idlers_bet_the_minimum(
     await world.restart()
     await bet(world, BO, 50)
     await clock.advance(30)
-    table = world.room.table_of(ADA)
+    table = world.tables.of_player(ADA)
     assert table.state.record.deal.bets == (5000, 5000, 1000)
     with refused(NoHintsInTournaments):
-        actions.hint(world.room, table, ADA)
+        hint(world.tables, table.key, ADA)
     await clock.advance(30)
     assert await balances(world, ADA, BO, CY) == [1005.01, 1005, 989.99]
     account = await world.account(ADA)
@@ -61,7 +64,7 @@ async def test_a_tie_splits_the_pot_to_the_hundredth_and_idlers_bet_the_minimum(
 async def test_too_few_entrants_are_refunded(world, clock):
     table = await enter(world, ADA, start=False)
     with refused(TooFewEntrants):
-        await actions.start_tournament(world.room, world.caller(ADA))
+        await actions.start_tournament(world.tables, world.caller(ADA))
     await clock.advance(60)
     account = await world.account(ADA)
     assert (table.state.tournament.stage, account.balance, account.given) == (Stage.CANCELLED, 100_000, 0)
@@ -71,11 +74,11 @@ async def test_too_few_entrants_are_refunded(world, clock):
 async def test_leaving_forfeits_unless_a_moderator_closes_it(world, stack, closed):
     stack("T T 7 T 6 T")
     await enter(world, ADA, BO, CY)
-    await actions.leave(world.room, CY)
+    await world.leave(CY)
     await bet(world, ADA, 10)
     await bet(world, BO, 10)
     if closed:
-        await closing.close_tables(world.room, world.caller(MOD), CHANNEL, "")
+        await closing.close_tables(world.tables, world.caller(MOD), CHANNEL, "")
     else:
         await world.play(ADA, "stand")
         await world.play(BO, "stand")
@@ -87,11 +90,11 @@ async def test_the_gift_caps_are_checked_at_entry_and_kept_free(world):
         await enter(world, ADA, buy_in="300")
     assert caught.value.highest == 25_000
     table = await enter(world, ADA, BO, buy_in="200", start=False)
-    assert table.state.tournament.places == 2
+    assert table.state.tournament.most_entrants == 2
     with refused(PrizeOverCap):
         await enter(world, CY, buy_in="200")
     with refused(ReceiveCap):
-        await gifts.give(world.room, world.caller(DI), world.caller(ADA), "101")
+        await gifts.give(world.server, world.caller(DI), world.caller(ADA), read_amount("101"))
     with refused(PlayingElsewhere):
         await world.solo(ADA)
     assert await balances(world, ADA, CY) == [800, 1000]
@@ -118,12 +121,13 @@ async def test_a_tournament_that_nobody_can_reach_ends_on_the_standings(world, s
     if cards_out:
         await clock.advance(30)
         assert table.state.live
-    await world.room.close_table(table)
+    await actions.close_unreachable(world.tables, table.key)
     assert (await balances(world, ADA, BO), table.state.tournament.stage) == ([1100, 900], Stage.FINISHED)
 
 
 async def test_a_lobby_that_nobody_can_reach_is_refunded(world):
-    await world.room.close_table(await enter(world, ADA, BO, start=False))
+    table = await enter(world, ADA, BO, start=False)
+    await actions.close_unreachable(world.tables, table.key)
     assert await balances(world, ADA, BO) == [1000, 1000]
 
 
@@ -132,8 +136,8 @@ async def test_when_everyone_leaves_the_last_one_takes_the_pot(world, stack):
     await enter(world, ADA, BO, hands=5)
     await bet(world, ADA, 10)
     await bet(world, BO, 10)
-    await actions.leave(world.room, BO)
-    await actions.leave(world.room, ADA)
+    await world.leave(BO)
+    await world.leave(ADA)
     assert await balances(world, ADA, BO) == [1100, 900]
 
 
@@ -143,12 +147,12 @@ async def test_leaving_in_mid_hand_and_then_deleting_erases_the_name(world, stac
     await enter(world, user, BO, CY, hands=5)
     for entrant in (user, BO, CY):
         await bet(world, entrant, 10)
-    await actions.leave(world.room, user)
+    await world.leave(user)
     await world.play(BO, "stand")
     await world.play(CY, "stand")
-    await controls.delete(world.room, user)
+    await deletion.delete(world.tables, user)
     assert str(user) not in await world.everything_stored()
-    assert f"user{BO}" in str((await world.house.records.table(world.room.server_id, f"t{CHANNEL}")).state)
+    assert f"user{BO}" in str((await world.runtime.queries.table(world.server.id, f"t{CHANNEL}")).state)
 
 
 async def hand(world, stack, names, *chips):
@@ -176,7 +180,7 @@ async def test_the_last_ten_chips_can_be_bet_and_losing_them_ends_it(world, stac
         await hand(world, stack, ADA_LOSES, chips, 10)
     stack(ADA_LOSES)
     await bet(world, BO, 20)
-    await (clock.advance(table.deal_at - clock.monotonic()) if idle else bet(world, ADA, 10))
+    await (clock.advance(table.waits.deal_at - clock.monotonic()) if idle else bet(world, ADA, 10))
     assert table.state.record.deal.bets == (1000, 2000)
     await clock.advance(30)
     assert await balances(world, ADA, BO) == [900, 1100]
@@ -196,7 +200,7 @@ async def test_a_double_can_take_every_chip_and_is_off_beyond_that(world, stack)
 async def test_a_bet_with_no_amount_repeats_the_last_bet_of_chips(world, stack):
     table = await enter(world, ADA, BO, hands=2)
     await hand(world, stack, ADA_LOSES, 70, 10)
-    await actions.bet(world.room, world.caller(ADA), table.key, None)
+    await actions.bet_by_command(world.tables, world.caller(ADA), table.key, UsualBet())
     assert table.state.players[ADA].bet == 7000
 
 
@@ -221,8 +225,8 @@ async def test_a_buy_in_that_is_not_a_number_fits_the_gift_cap(world, limit, typ
 async def test_a_refund_frees_the_gift_cap_only_of_the_day_it_was_paid(world, clock, next_day, given):
     await enter(world, ADA, start=False)
     clock.step(86_400 if next_day else 0)
-    await gifts.give(world.room, world.caller(ADA), world.caller(BO), str(given // 100))
-    await actions.leave(world.room, ADA)
+    await gifts.give(world.server, world.caller(ADA), world.caller(BO), read_amount(str(given // 100)))
+    await world.leave(ADA)
     assert (await world.account(ADA)).given == given
 
 
@@ -232,7 +236,7 @@ async def test_a_refund_frees_the_gift_cap_only_of_the_day_it_was_paid(world, cl
 async def test_leaving_needs_consent_only_where_it_costs_a_buy_in(world, buy_in, started, asks):
     table = await enter(world, ADA, BO, CY, buy_in=buy_in, start=started)
     with pytest.raises(actions.ForfeitError) if asks else nullcontext():
-        await actions.leave(world.room, ADA, may_forfeit=False)
+        await actions.leave(world.tables, ADA)
     assert (ADA in table.state.players, await world.balance(ADA)) == ((True, 900) if asks else (False, 1000))
 
 
@@ -241,17 +245,17 @@ async def test_leaving_between_hands_holds_up_neither_the_deal_nor_the_prize(wor
     stack(ADA_LOSES)
     await bet(world, ADA, 10)
     await bet(world, BO, 10)
-    await actions.leave(world.room, CY)
+    await world.leave(CY)
     assert table.state.live
     await world.play(ADA, "stand")
     await world.play(BO, "stand")
-    await actions.leave(world.room, BO)
+    await world.leave(BO)
     assert await balances(world, ADA, BO, CY) == [1200, 900, 900]
 
 
 async def test_resetting_an_entrant_takes_their_buy_in_out_of_the_pot(world):
     table = await enter(world, ADA, BO, CY, DI)
-    await actions.leave(world.room, DI)
+    await world.leave(DI)
     await world.reset(CY)
     assert list(table.state.players) == [ADA, BO]
     await world.reset(BO)
@@ -277,7 +281,7 @@ async def test_no_new_lobby_opens_until_the_last_hand_is_shown(world, stack, clo
     await bet(world, ADA, 10)
     await bet(world, BO, 10)
     await world.play(ADA, "stand")
-    await actions.move(world.room, world.room.table_of(BO), BO, Move.STAND)
+    await actions.move(world.tables, world.tables.of_player(BO).key, BO, Move.STAND)
     with refused(TournamentRunning):
         await enter(world, CY, start=False)
     await clock.advance(4)
@@ -287,20 +291,20 @@ async def test_no_new_lobby_opens_until_the_last_hand_is_shown(world, stack, clo
 async def test_entering_again_costs_nothing_and_an_old_lobbys_button_enters_no_other(world):
     table = await enter(world, ADA, start=False)
     old_lobby = table.state.id
-    await actions.leave(world.room, ADA)
+    await world.leave(ADA)
     await enter(world, BO, BO, start=False)
     with refused(TournamentOver):
-        await actions.enter_tournament(world.room, world.caller(ADA), lobby=old_lobby)
+        await actions.join_tournament(world.tables, world.caller(ADA), old_lobby)
     assert await balances(world, ADA, BO) == [1000, 900]
 
 
 async def test_the_largest_buy_in_is_rounded_down_to_a_hundredth(world):
-    await gifts.give(world.room, world.caller(BO), world.caller(ADA), "0.01")
+    await gifts.give(world.server, world.caller(BO), world.caller(ADA), read_amount("0.01"))
     table = await enter(world, ADA, buy_in="max", start=False)
     assert table.state.tournament.buy_in == 24_999
 
 
 async def test_the_total_before_a_new_season_includes_a_forfeit_that_it_refunds(world):
     await enter(world, ADA, BO, CY)
-    await actions.leave(world.room, CY)
+    await world.leave(CY)
     assert (await world.reset_all()).old == "300000"

@@ -6,8 +6,9 @@ from blackjack.core.refusals import BadSetting
 from blackjack.moderation import imports, new_season, sheets
 from blackjack.moderation.refusals import Overtaken
 from blackjack.moderation.sheets import Balance
-from blackjack.privacy import controls
+from blackjack.privacy import deletion
 from blackjack.tables import actions
+from blackjack.text.amounts import read_amount
 from blackjack.wallets import claims, gifts
 from blackjack.wallets.refusals import RescueNotGiven, WalletFull
 from storage.book import MAX_BALANCE
@@ -36,7 +37,7 @@ async def test_credits_at_stake_are_withdrawn_for_an_undo(world, stack, how, whe
     await {
         "solo": lambda: world.solo(ADA, 200),
         "next round": lambda: world.join(ADA, 200),
-        "tournament": lambda: actions.enter_tournament(world.room, world.caller(ADA), "200"),
+        "tournament": lambda: world.enter(ADA, "200"),
     }[where]()
     undone = await world.undo(action)
     account = await world.account(ADA)
@@ -60,7 +61,7 @@ async def test_the_shortfall_of_many_is_added_up_and_logged(world, stack):
     await world.lose(stack, BO, 100)
     undone = await world.undo(action)
     assert (undone.shortfall, undone.short_balances) == (13_000, 2)
-    assert await world.house.records.action(world.room.server_id, undone.number) == undone
+    assert await world.runtime.queries.action(world.server.id, undone.number) == undone
 
 
 async def test_being_named_in_an_action_puts_nobody_on_a_board(world, stack):
@@ -76,7 +77,7 @@ async def test_being_named_in_an_action_puts_nobody_on_a_board(world, stack):
 
 async def test_an_undone_season_is_as_if_it_had_never_begun(world, stack):
     await world.set_balance(ADA, 0)
-    await claims.rescue(world.room, world.caller(ADA))
+    await claims.rescue(world.server, world.caller(ADA))
     await world.win(stack, ADA)
     await world.win(stack, ADA)
     await world.reset_all()
@@ -95,10 +96,10 @@ async def test_an_undone_season_is_as_if_it_had_never_begun(world, stack):
 
 async def test_undoing_a_reset_brings_back_the_rescue_marks(world):
     await world.set_balance(ADA, 0)
-    await claims.rescue(world.room, world.caller(ADA))
+    await claims.rescue(world.server, world.caller(ADA))
     await world.undo(await world.reset(ADA))
     with refused(RescueNotGiven):
-        await gifts.give(world.room, world.caller(ADA), world.caller(BO), "50")
+        await gifts.give(world.server, world.caller(ADA), world.caller(BO), read_amount("50"))
 
 
 @pytest.mark.parametrize("came_back", [False, True])
@@ -106,9 +107,9 @@ async def test_a_ban_and_an_unban_can_be_undone_after_the_account_is_deleted(wor
     await world.set_balance(ADA, 5)
     ban = await world.ban(ADA)
     unban = await world.ban(ADA, banned=False)
-    await controls.delete(world.room, ADA)
+    await deletion.delete(world.tables, ADA)
     if came_back:
-        await claims.daily(world.room, world.caller(ADA))
+        await claims.daily(world.server, world.caller(ADA))
     await world.undo(unban)
     assert (await world.account(ADA)).banned
     await world.undo(ban)
@@ -117,8 +118,8 @@ async def test_a_ban_and_an_unban_can_be_undone_after_the_account_is_deleted(wor
 
 async def test_a_deleted_members_daily_and_their_ban_share_a_batch(world):
     await world.set_balance(ADA, 5)
-    await controls.delete(world.room, ADA)
-    await asyncio.gather(world.ban(ADA), claims.daily(world.room, world.caller(ADA)), return_exceptions=True)
+    await deletion.delete(world.tables, ADA)
+    await asyncio.gather(world.ban(ADA), claims.daily(world.server, world.caller(ADA)), return_exceptions=True)
     assert (await world.account(ADA)).banned
 
 
@@ -136,14 +137,14 @@ OVERTAKEN = {
 
 @pytest.mark.parametrize("case", OVERTAKEN)
 async def test_an_undo_that_would_wipe_a_later_action_names_it(world, case):
-    before = await world.boards(), world.room.settings
+    before = await world.boards(), world.server.settings
     actions = [await action for action in OVERTAKEN[case](world)]
     with refused(Overtaken) as caught:
         await world.undo(actions[0])
     assert caught.value.later == actions[-1].number
     for action in reversed(actions):
         await world.undo(action)
-    assert (await world.boards(), world.room.settings) == before
+    assert (await world.boards(), world.server.settings) == before
 
 
 async def test_actions_on_other_things_do_not_stand_in_the_way(world):
@@ -161,7 +162,7 @@ async def test_actions_on_other_things_do_not_stand_in_the_way(world):
     for action in actions:
         await world.undo(action)
     assert await world.board() == {ADA: 1050, DI: 9}
-    assert (world.room.settings.table.min_bet, world.room.settings.table.max_bet) == (5, 100)
+    assert (world.server.settings.table.min_bet, world.server.settings.table.max_bet) == (5, 100)
 
 
 async def test_an_undone_setting_follows_the_host_again(url, clock, inline_worker):
@@ -170,29 +171,29 @@ async def test_an_undone_setting_follows_the_host_again(url, clock, inline_worke
         await world.undo(await world.set(min_bet=20))
         await world.undo(await world.set(max_bet=None))
     async with World(url, clock, min_bet=7, max_bet=900) as world:
-        assert (world.room.settings.table.min_bet, world.room.settings.table.max_bet) == (7, 500)
+        assert (world.server.settings.table.min_bet, world.server.settings.table.max_bet) == (7, 500)
 
 
 async def test_an_import_reports_the_totals_that_it_really_changed(world, stack):
     await world.win(stack, ADA, 100)
     await world.win(stack, DI)
     rows = [Balance(user, 200_000, "") for user in (ADA, BO, DI)]
-    assert (await imports.preview_import(world.room, rows))[1] == 211_000
+    assert (await imports.preview_import(world.server, rows))[1] == 211_000
     await world.win(stack, ADA, 50)
-    await controls.delete(world.room, DI)
-    action = (await imports.import_balances(world.room, world.caller(MOD), "", rows)).action
+    await deletion.delete(world.tables, DI)
+    action = (await imports.import_balances(world.tables, world.caller(MOD), "", rows)).action
     assert (action.subject, action.old, action.new) == ("2", "115000", "400000")
-    assert await world.house.records.action(world.room.server_id, action.number) == action
-    assert await world.house.records.imported_for(world.room.server_id, DI) == []
+    assert await world.runtime.queries.action(world.server.id, action.number) == action
+    assert await world.runtime.queries.imported_for(world.server.id, DI) == []
 
 
 async def test_a_new_season_reports_the_totals_at_confirm(world, stack):
     await world.win(stack, ADA, 100)
-    previewed = await new_season.totals(world.room)
+    previewed = await new_season.totals(world.tables)
     await world.win(stack, BO, 50)
     await world.join(CY, 30)
-    claim = claims.daily(world.room, world.caller(ADA))
-    confirm = new_season.reset_all(world.room, world.caller(MOD), "", previewed)
+    claim = claims.daily(world.server, world.caller(ADA))
+    confirm = new_season.reset_all(world.tables, world.caller(MOD), "", previewed)
     claimed, action = await asyncio.gather(claim, confirm, return_exceptions=True)
     # The daily races the reset, and is either counted or refused.
     before = "325000" if isinstance(claimed, claims.Claim) else "315000"
@@ -210,9 +211,9 @@ async def test_just_after_a_new_season_every_member_has_the_starting_credits(wor
     expected = dict(zip(users, [1010, 990, 1000, 1000], strict=True))
     assert await world.board("credits", "all") == expected
     assert list((await world.board("credits", "all")).values()) == [1010, 1000, 1000, 990]
-    [data] = [part async for part in await imports.export_balances(world.room)]
+    [data] = [part async for part in await imports.export_balances(world.server)]
     assert {row.user_id: row.amount / 100 for row in sheets.read(data).balances} == expected
-    totals = await new_season.totals(world.room)
+    totals = await new_season.totals(world.tables)
     assert (totals.members, totals.credits, await world.balance(users[2])) == (4, 400_000, 1000)
 
 
@@ -222,7 +223,7 @@ async def test_a_banned_member_is_off_every_board_but_still_exported(world, stac
     before = await world.boards()
     ban = await world.ban(ADA)
     assert all(list(board) == [BO] for board in (await world.boards()).values())
-    assert (await new_season.totals(world.room)).members == 2
+    assert (await new_season.totals(world.tables)).members == 2
     await world.undo(ban)
     assert await world.boards() == before
 
@@ -234,9 +235,9 @@ async def test_no_ceiling_freezes_a_table(world, stack):
         await world.solo(BO)
 
     def nearly_overflow(book):
-        book.account(ADA).expected = 1 - 2**63
+        book.open_account(ADA).expected = 1 - 2**63
 
-    await world.room.run([ADA], nearly_overflow)
+    await world.server.commit([ADA], nearly_overflow)
     await world.win(stack, ADA, 10**9)
     assert (await world.account(ADA)).balance == MAX_BALANCE - 99 * 10**11
 
@@ -244,7 +245,7 @@ async def test_no_ceiling_freezes_a_table(world, stack):
 async def test_a_deletion_empties_a_wallet_that_was_not_used_this_season(world, stack):
     await world.lose(stack, ADA)
     await world.reset_all()
-    await controls.delete(world.room, ADA)
+    await deletion.delete(world.tables, ADA)
     assert await world.balance(ADA) == 0
     await world.reset_all()
     assert await world.balance(ADA) == 1000
@@ -255,7 +256,7 @@ async def test_an_action_on_a_deleted_account_does_not_keep_a_season_from_being_
     await world.win(stack, BO)
     season = await world.reset_all()
     await (world.reset(ADA) if how == "reset" else world.import_balances({ADA: 5}))
-    await controls.delete(world.room, ADA)
+    await deletion.delete(world.tables, ADA)
     await world.undo(season)
     assert await world.board() == {BO: 1010}
 
@@ -267,12 +268,12 @@ async def test_an_undo_does_not_cross_a_limit_that_another_undo_brought_back(wor
     await world.undo(raised)
     with pytest.raises(BadSetting):
         await world.undo(lowered)
-    assert (world.room.settings.table.min_bet, world.room.settings.table.max_bet) == (5, 500)
+    assert (world.server.settings.table.min_bet, world.server.settings.table.max_bet) == (5, 500)
 
 
 async def test_a_ban_and_its_undo_cost_an_entrant_no_buy_in(world):
     for user in (ADA, BO):
-        await actions.enter_tournament(world.room, world.caller(user), "250")
-    await actions.start_tournament(world.room, world.caller(ADA))
+        await world.enter(user, "250")
+    await actions.start_tournament(world.tables, world.caller(ADA))
     await world.undo(await world.ban(ADA))
     assert [await world.balance(user) for user in (ADA, BO)] == [1000, 1000]

@@ -18,16 +18,17 @@ KEPT = (
 )
 
 
-async def everything(room, viewer):
+async def everything(tables, viewer):
     """What the bot itself says, with no help from the model."""
-    accounts = await room.preview(USERS, lambda book: [book.account(user) for user in USERS])
-    standing, totals = await seasons.standing(room), await new_season.totals(room)
+    server = tables.server
+    accounts = await server.dry_run(USERS, lambda book: [book.open_account(user) for user in USERS])
+    standing, totals = await seasons.counted(server), await new_season.totals(tables)
     return {
         **{(account.user_id, name): getattr(account, name) for account in accounts for name in KEPT},
-        **{board: await read_board(room, *board, viewer) for board in every_board(len(standing))},
+        **{board: await read_board(server, *board, viewer) for board in every_board(len(standing))},
         "season": (len(standing), standing[-1].ends_at),
         "members": (totals.members, totals.credits),
-        "settings": (room.settings, room.overrides),
+        "settings": (server.settings, server.overrides),
     }
 
 
@@ -42,7 +43,7 @@ async def live_a_little(world, crowd, chance, turns):
 async def act_and_undo(crowd, kind):
     """Returns whether the undo had to be exact. The judge compares each reported total with the model's."""
     member, tables = crowd.someone(), crowd.judge.tables
-    before, results = await everything(crowd.room, member.user_id), tables.results
+    before, results = await everything(crowd.tables, member.user_id), tables.results
     if not await getattr(crowd, kind)(member):
         return False
     assert await crowd.undo_action(None), "the latest action could not be undone"
@@ -51,7 +52,7 @@ async def act_and_undo(crowd, kind):
         # The action ended a round or a tournament, which no undo brings back. The model says what is right.
         await crowd.judge.check_everything()
         return False
-    assert await everything(crowd.room, member.user_id) == before
+    assert await everything(crowd.tables, member.user_id) == before
     return True
 
 

@@ -11,8 +11,8 @@ import time
 import pytest
 
 from blackjack.engine.proof import alterations, read_proof, write_proof
-from blackjack.lifecycle.servers import stakes_of
 from blackjack.reports import history
+from blackjack.tables.kinds import stakes_of
 from blackjack.wallets import claims
 from storage.maintenance import audit
 from tests.support import released
@@ -65,7 +65,7 @@ class OldTable:
 
 
 async def proof_of(wire, number, server=PLAYING):
-    past = await history.past_round(wire.bot.casino.room(server), number, A)
+    past = await history.past_round(wire.bot.servers.get(server), number, A)
     return json.loads(write_proof(past.proof()))
 
 
@@ -109,13 +109,13 @@ async def test_open_rounds_are_finished_by_their_old_buttons(wire):
     seats = (await proof_of(wire, SHARED_ROUND))["seats"]
     assert [seat["hands"] for seat in seats] == [[["6H", "3S"]], [["3S", "KH"]], [["KD", "8S"]]]
     for user, net in zip((A, B, C, D, E, F, G), nets, strict=True):
-        account = await claims.account_of(wire.bot.casino.room(PLAYING), user)
+        account = await claims.account_of(wire.bot.servers.get(PLAYING), user)
         assert (account.balance, account.held) == (saved_credits(user) + net, 0)
-    assert (await audit.check(wire.bot.casino.house.database, stakes_of)).problems == []
+    assert (await audit.check(wire.bot.servers.runtime.database, stakes_of)).problems == []
 
 
 async def test_settings_seasons_the_log_and_a_deleted_account_carry_on(wire):
-    assert (await audit.check(wire.bot.casino.house.database, stakes_of)).problems == []
+    assert (await audit.check(wire.bot.servers.runtime.database, stakes_of)).problems == []
     assert "1,050 gems" in (await wire.slash(G, "balance")).message.text
     assert "1,000" in (await wire.slash(MODERATOR_ID, "mod settings", setting="max_bet")).message.text
     assert "Season 1" in (await wire.slash(G, "leaderboard", period="past")).message.text

@@ -25,12 +25,12 @@ async def listed(world, server):
 
 
 async def account(world, server, user):
-    return await claims.account_of(world.casino.room(server), user)
+    return await claims.account_of(world.servers.get(server), user)
 
 
 async def test_no_balance_changes(world):
     for row in released.saved_rows()["accounts"]:
-        stored = await world.house.records.account(row["server_id"], row["user_id"])
+        stored = await world.runtime.queries.account(row["server_id"], row["user_id"])
         assert (stored.balance, stored.held, stored.entries) == (row["balance"], row["held"], row["entries"])
 
 
@@ -61,17 +61,17 @@ async def test_streaks_and_rescue_marks_of_an_undone_season(world):
 async def test_bans_settings_totals_and_names(world):
     assert not (await account(world, released.BAN_UNDONE_AFTER_DELETION, A)).banned
     assert (await account(world, released.LEADER_BANNED, A)).banned
-    assert world.casino.room(released.DEFAULT_PINNED).overrides == {}
-    imported = await world.house.records.latest_action(released.IMPORT_OF_NEW_IDS, ["import"])
+    assert world.servers.get(released.DEFAULT_PINNED).overrides == {}
+    imported = await world.runtime.queries.latest_action(released.IMPORT_OF_NEW_IDS, ["import"])
     assert (imported.old, imported.new) == ("110000", "430000")
-    [table] = world.casino.room(released.LEFT_AND_DELETED).tables.values()
-    assert [seated.name for seated in table.state.seated] == ["", "player2", "player3"]
+    [table] = world.servers.tables_of(released.LEFT_AND_DELETED).by_key.values()
+    assert [seated.name for seated in table.state.holders] == ["", "player2", "player3"]
 
 
 async def test_old_actions_can_still_be_undone(world):
     async def undo_latest(server):
-        room = world.casino.room(server)
-        await undo.undo(room, world.caller(MOD), (await undo.find(room, None)).number, "")
+        tables = world.servers.tables_of(server)
+        await undo.undo(tables, world.caller(MOD), (await undo.find(tables.server, None)).number, "")
 
     assert await listed(world, released.IMPORT_OF_NEW_IDS) == [{A, *IMPORTED[:2]}] * 4
     await undo_latest(released.IMPORT_OF_NEW_IDS)

@@ -27,6 +27,6 @@ async def test_damage_fails_the_audit(url, clock, inline_worker, stack, damage):
         await world.reset_all()
         await world.win(stack, ADA, 20)
         await world.assert_books_balance()
-        await world.house.database.write(lambda connection: connection.execute(text(damage)))
-        [problem] = (await audit.check(world.house.database)).problems
+        await world.runtime.database.write(lambda connection: connection.execute(text(damage)))
+        [problem] = (await audit.check(world.runtime.database)).problems
         assert f"user {ADA}" in problem

@@ -14,7 +14,7 @@ from storage.database import Database, backend_for
 from storage.errors import DuplicateError, InUseError, LedgerError, StorageError
 from storage.ledger import Ledger
 from storage.maintenance import audit, transfer
-from storage.queries import Records
+from storage.queries import Queries
 from storage.rows import Terms
 
 TERMS, ALL = Terms(5, 1000), Shards()
@@ -36,11 +36,11 @@ def ledger(database, clock):
 
 
 def credit(ledger, user, amount, key):
-    return ledger.run(TERMS, [user], lambda book: book.post(book.account(user), "test", key, amount))
+    return ledger.run(TERMS, [user], lambda book: book.post(book.open_account(user), "test", key, amount))
 
 
 def balance(ledger, user):
-    return ledger.preview(TERMS, [user], lambda book: book.account(user).balance)
+    return ledger.dry_run(TERMS, [user], lambda book: book.open_account(user).balance)
 
 
 async def test_the_migrations_build_the_schema(database):
@@ -69,7 +69,7 @@ def test_rows_stand_in_column_order(row, table):
 
 async def test_looking_stores_nothing(ledger, database):
     assert await balance(ledger, 1) == 1000
-    assert await Records(database).account(5, 1) is None
+    assert await Queries(database).account(5, 1) is None
 
 
 async def test_a_retry_changes_nothing(ledger):
@@ -89,11 +89,11 @@ async def test_waiting_changes_share_one_commit(ledger):
 
 async def test_refused_and_broken_items_leave_their_neighbours_alone(ledger, database):
     def half_done(book):
-        book.post(book.account(2), "test", "lost", 5)
+        book.post(book.open_account(2), "test", "lost", 5)
         raise ZeroDivisionError
 
     def unstorable(book):
-        book.account(2).last_bet = 2**70
+        book.open_account(2).last_bet = 2**70
 
     results = await asyncio.gather(
         credit(ledger, 1, 1, "a"),
@@ -112,7 +112,7 @@ async def test_refused_and_broken_items_leave_their_neighbours_alone(ledger, dat
 
 async def test_a_stake_is_held_at_one_table_and_ends_once(ledger):
     def run(act):
-        return ledger.run(TERMS, [1], lambda book: act(book, book.account(1)))
+        return ledger.run(TERMS, [1], lambda book: act(book, book.open_account(1)))
 
     await run(lambda book, account: book.hold(account, "here", "bet", "1", 400))
     with pytest.raises(LedgerError):
@@ -130,8 +130,8 @@ async def test_opposing_transfers_from_two_writers_lose_nothing(url, ledger, dat
             one, other = chance.sample(range(3), 2)
 
             def move(book, one=one, other=other, key=f"{name}{number}"):
-                book.post(book.account(one), "test", key, -7)
-                book.post(book.account(other), "test", key, 7)
+                book.post(book.open_account(one), "test", key, -7)
+                book.post(book.open_account(other), "test", key, 7)
 
             await writer.run(TERMS, [one, other], move)
 

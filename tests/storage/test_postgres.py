@@ -189,7 +189,7 @@ async def test_a_commit_that_a_freeze_leaves_in_doubt_counts_once(relay, clock, 
         await world.solo(ADA, 100)
         relay.freeze(after=b"COMMIT")
         move = asyncio.create_task(world.play(ADA, "stand"))
-        await until(lambda: world.house.ledger._in_doubt)
+        await until(lambda: world.runtime.ledger._in_doubt)
         relay.thaw()
         await move
         assert await world.balance(ADA) == 1100

@@ -27,7 +27,7 @@ def path(tmp_path):
 
 async def test_commits_are_fully_synced(world):
     pragmas = ("journal_mode", "synchronous")
-    assert await world.house.database.write(lambda c: [c.scalar(text(f"PRAGMA {p}")) for p in pragmas]) == [
+    assert await world.runtime.database.write(lambda c: [c.scalar(text(f"PRAGMA {p}")) for p in pragmas]) == [
         "wal",
         2,
     ]
@@ -40,14 +40,14 @@ async def test_a_locked_database_refuses_the_move_until_it_clears(world, stack, 
         other.execute("BEGIN IMMEDIATE")
         with pytest.raises(UnavailableError, match="Close the other program"):
             await world.play(ADA, "hit")
-        assert table.shown(0).hands[0].total == 12
+        assert table.reveal.seat(table.round, 0).hands[0].total == 12
     await world.play(ADA, "hit")
     assert await world.balance(ADA) == 1100
 
 
 async def test_a_full_disk_refuses_the_move_until_it_clears(world):
     async def limit(pages):
-        await world.house.database.write(lambda c: c.scalar(text(f"PRAGMA max_page_count = {pages}")))
+        await world.runtime.database.write(lambda c: c.scalar(text(f"PRAGMA max_page_count = {pages}")))
 
     await limit(1)
     with pytest.raises(UnavailableError, match="Free some disk space"):
@@ -106,7 +106,7 @@ async def test_backups_run_daily_and_rotate(world, path, clock, monkeypatch):
         clock.time += 1
         newest = await backups.rotate(path, "daily", keep=2)
     assert len(backups.existing(path, "daily")) == 2
-    Upkeep(world.casino, None, backups_kept=2, keep_rounds_days=90).start()
+    Upkeep(world.servers, None, backups_kept=2, keep_rounds_days=90).start()
     await clock.advance(31)
     assert backups.existing(path, "daily")[0] == newest
 
@@ -154,7 +154,7 @@ async def test_a_backup_that_is_cut_short_is_called_damaged(world, path):
 
 
 async def test_a_read_that_meets_sqlites_own_checkpoint_does_not_make_a_restart_a_restore(world, stack, monkeypatch):
-    database, commit = world.house.database, AsyncConnection.commit
+    database, commit = world.runtime.database, AsyncConnection.commit
     await database.write(lambda connection: connection.exec_driver_sql("PRAGMA wal_autocheckpoint = 1"))
 
     async def commit_and_read(connection):
@@ -166,4 +166,4 @@ async def test_a_read_that_meets_sqlites_own_checkpoint_does_not_make_a_restart_
         patch.setattr(AsyncConnection, "commit", commit_and_read)
         await world.solo(ADA, 100)
     await world.restart()
-    assert (world.house.database.era, (await world.account(ADA)).held) == (database.era, 10_000)
+    assert (world.runtime.database.era, (await world.account(ADA)).held) == (database.era, 10_000)

@@ -15,18 +15,20 @@ from blackjack.engine.hands import Move
 from blackjack.moderation import closing, imports, members, new_season, undo
 from blackjack.moderation.settings import change_setting
 from blackjack.moderation.sheets import Balance
-from blackjack.privacy import controls
+from blackjack.privacy import breaks, deletion
 from blackjack.reports import leaderboards
 from blackjack.tables import actions
-from blackjack.tables.betting import OnShow
+from blackjack.tables.betting import BetOnButton, BetOnShow, UsualBet
 from blackjack.tables.live.table import Table
 from blackjack.tables.stored import Stage, TableKind
+from blackjack.text.amounts import read_amount
 from blackjack.wallets import claims, gifts, seasons
 from blackjack.worker.pool import Worker
 from storage import ledger
 from tests.support.fakes import run_job_inline
 from tests.support.judge import USERS, Judge, every_board
 from tests.support.model.players import Bet
+from tests.support.world import asked_bet, asked_terms, leave
 
 CHANNELS = (71, 72)
 MODERATOR = Caller(99, "mod")
@@ -72,9 +74,9 @@ def watched(crowds):
     """Show each stored change of a table to its server's model, and make a run quick and repeatable."""
     adopt = Table.adopt
 
-    def watch(table, state, played, *rest):
-        crowds[table.venue.server_id].see(table, state, played)
-        adopt(table, state, played, *rest)
+    def watch(table, change):
+        crowds[table.server.id].see(table, change.state, change.round)
+        adopt(table, change)
 
     # Secret seeds cannot be replayed, so here the cards follow from the public string alone.
     stream = SimpleNamespace(digest=lambda _seed, message, _: hashlib.sha256(message).digest())
@@ -116,8 +118,12 @@ class Crowd:
         self._preview = None
 
     @property
-    def room(self):
-        return self.judge.room
+    def server(self):
+        return self.judge.server
+
+    @property
+    def tables(self):
+        return self.judge.bots_tables
 
     def see(self, table, state, played):
         self.judge.tables.see(table.key, table.channel_id, state, played)
@@ -142,11 +148,11 @@ class Crowd:
 
     async def play(self):
         """Most of those awaited move, and then those with nothing to do bet. Tables go side by side."""
-        tables = [table for _, table in sorted(self.room.tables.items()) if table.deadlines]
+        tables = [table for _, table in sorted(self.tables.by_key.items()) if table.waits.deadlines]
         await together([self._moves(table, random.Random(self.random.random())) for table in tables])
         bettors = defaultdict(list)
         for user in USERS:
-            seat, caller = self.room.table_of(user), self.someone(user)
+            seat, caller = self.tables.of_player(user), self.someone(user)
             anywhere = [TableKind.SOLO.key(user)] * 4 + [TableKind.SHARED.key(caller.channel_id)]
             if self._stays_away(user):
                 continue
@@ -161,17 +167,17 @@ class Crowd:
         return (member.deleted or member.limits.banned or is_broke) and self.random.random() < 0.95
 
     async def _moves(self, table, chance):
-        for seat in list(table.deadlines):
-            if seat in table.deadlines and chance.random() < 0.9:
+        for seat in list(table.waits.deadlines):
+            if seat in table.waits.deadlines and chance.random() < 0.9:
                 await self._move(table, seat, chance)
 
     async def _move(self, table, seat, chance):
-        legal, user = table.round.legal(seat), table.state.seated[seat].user_id
+        legal, user = table.round.legal(seat), table.state.holders[seat].user_id
         move = Move.SPLIT if Move.SPLIT in legal and chance.random() < 0.9 else chance.choice(legal)
-        click = user, move, table.frame
+        click = user, move, table.moment()
         self._clicks[table.key] = click
         verdict = self.players.move(user, table.key, move)
-        clicks = [self.hear("moves", verdict, actions.move(self.room, table, *click))]
+        clicks = [self.hear("moves", verdict, actions.move(self.tables, table.key, *click))]
         if chance.random() < 0.15:
             self.tally["double clicks"] += 1
             clicks.append(self._click_in_vain(table, click, "a double click acted twice"))
@@ -182,15 +188,15 @@ class Crowd:
 
     async def _click_in_vain(self, table, click, complaint):
         try:
-            await actions.move(self.room, table, *click)
+            await actions.move(self.tables, table.key, *click)
         except Refusal:
             return
         raise AssertionError(complaint)
 
     async def stale(self, _caller):
         for key, click in sorted(self._clicks.items()):
-            table = self.room.tables.get(key)
-            if table and table.round and click[2] != table.frame:
+            table = self.tables.by_key.get(key)
+            if table and table.round and click[2] != table.moment():
                 await self._click_in_vain(table, click, "a stale click acted")
                 self.tally["stale clicks"] += 1
 
@@ -210,7 +216,7 @@ class Crowd:
 
     async def bet(self, caller):
         """In any form and at any table, whether or not it can be taken."""
-        chance, seat = self.random, self.room.table_of(caller.user_id)
+        chance, seat = self.random, self.tables.of_player(caller.user_id)
         keys = [
             TableKind.SOLO.key(caller.user_id),
             *(kind.key(caller.channel_id) for kind in (TableKind.SHARED, TableKind.TOURNAMENT)),
@@ -224,21 +230,30 @@ class Crowd:
         await self._bet(caller, key, chance.choice([*forms, Bet(on_show=amount, after=after), Bet()]))
 
     async def _bet(self, caller, key, bet):
-        asked = OnShow(bet.on_show) if bet.on_show else bet.typed or bet.on_button
         verdict = self.players.bet(caller.user_id, key, bet)
-        request = actions.bet(self.room, caller, key, asked, bet.after, bet.may_mean_chips)
+        request = self._request_for(caller, key, bet)
         if await self.hear("bets", verdict, request, lambda placed: placed.amount):
-            self.room.tables[key].was_shown_to(caller.user_id)
+            self.tables.by_key[key].was_shown_to(caller.user_id)
+
+    def _request_for(self, caller, key, bet):
+        if bet.may_mean_chips:
+            return actions.bet_credits_or_chips(self.tables, caller, key, read_amount(bet.typed))
+        if bet.after is None:
+            return actions.bet_by_command(self.tables, caller, key, asked_bet(bet.typed))
+        if bet.on_show:
+            return actions.bet_by_button(self.tables, caller, key, BetOnShow(bet.on_show), bet.after)
+        asked = BetOnButton(bet.on_button) if bet.on_button else UsualBet()
+        return actions.bet_by_button(self.tables, caller, key, asked, bet.after)
 
     async def choose_bet(self, caller):
-        seat, text = self.room.table_of(caller.user_id), self.random.choice(["7", "20", "half", "600"])
+        seat, text = self.tables.of_player(caller.user_id), self.random.choice(["7", "20", "half", "600"])
         key = seat.key if seat else TableKind.SOLO.key(caller.user_id)
         verdict = self.players.choose_bet(caller.user_id, key, text)
-        request = actions.choose_bet(self.room, caller, key, text)
+        request = actions.choose_bet(self.tables, caller, key, read_amount(text))
         await self.hear("changes of bet", verdict, request, lambda placed: placed.amount)
 
     async def leave(self, caller):
-        await self.hear("leaves", self.players.leave(caller.user_id), actions.leave(self.room, caller.user_id))
+        await self.hear("leaves", self.players.leave(caller.user_id), leave(self.tables, caller.user_id))
 
     async def tournament(self, caller):
         key = TableKind.TOURNAMENT.key(caller.channel_id)
@@ -246,14 +261,14 @@ class Crowd:
         for user in self.random.sample(USERS, 4):
             joins = self.judge.tables[key].tournament and self.random.random() < 0.6
             asked = (None, None) if joins else terms
-            request = actions.enter_tournament(self.room, self.someone(user, caller.channel_id), *asked)
+            request = actions.enter_tournament(self.tables, self.someone(user, caller.channel_id), asked_terms(*asked))
             await self.hear("tournament entries", self.players.enter(user, key, *asked), request)
         if self.random.random() < 0.5:
             await self.start(self.someone(user, caller.channel_id))
 
     async def start(self, caller):
         verdict = self.players.start(caller.user_id, TableKind.TOURNAMENT.key(caller.channel_id))
-        await self.hear("tournament starts", verdict, actions.start_tournament(self.room, caller))
+        await self.hear("tournament starts", verdict, actions.start_tournament(self.tables, caller))
 
     # Wallets
 
@@ -263,31 +278,31 @@ class Crowd:
     async def _give(self, caller, text):
         to = self.someone()
         verdict = self.players.give(caller.user_id, to.user_id, text)
-        await self.hear("gifts", verdict, gifts.give(self.room, caller, to, text), lambda amount: amount)
+        await self.hear("gifts", verdict, gifts.give(self.server, caller, to, read_amount(text)), lambda amount: amount)
 
     async def claim(self, caller):
         def report(claim):
             return claim.amount, claim.balance, claim.next_at
 
         poorest = self.someone(min(USERS, key=lambda user: self.judge.books.look_at(user).balance))
-        await self.hear("rescues", self.players.rescue(poorest.user_id), claims.rescue(self.room, poorest), report)
+        await self.hear("rescues", self.players.rescue(poorest.user_id), claims.rescue(self.server, poorest), report)
         # One regular comes every time, so that streaks grow long.
         for claimant in (caller, self.someone(USERS[0])):
             verdict = self.players.daily(claimant.user_id)
-            await self.hear("dailies", verdict, claims.daily(self.room, claimant), report)
+            await self.hear("dailies", verdict, claims.daily(self.server, claimant), report)
 
     async def take_break(self, caller):
         verdict = self.players.take_break(caller.user_id, 90)
-        await self.hear("breaks", verdict, controls.take_break(self.room, caller, 90), lambda until: until)
+        await self.hear("breaks", verdict, breaks.take_break(self.tables, caller, 90), lambda until: until)
 
     async def delete(self, caller):
-        await self.hear("deletions", self.players.delete(caller.user_id), controls.delete(self.room, caller.user_id))
+        await self.hear("deletions", self.players.delete(caller.user_id), deletion.delete(self.tables, caller.user_id))
 
     async def look(self, caller):
         await self.judge.check_board(*self.random.choice(every_board(self.judge.books.season)), caller.user_id)
 
     async def upkeep(self):
-        await seasons.end_if_due(self.room)
+        await seasons.end_if_due(self.server)
         self.judge.books.end_month_if_over()
         self.tally["month ends"] += 1
         self.tally["stakes over a month's end"] += sum(
@@ -298,7 +313,7 @@ class Crowd:
     # Moderators. Each action returns whether it was accepted.
 
     async def reset(self, caller):
-        request = members.reset(self.room, MODERATOR, caller, "")
+        request = members.reset(self.tables, MODERATOR, caller, "")
         return await self.hear("resets", self.moderators.reset(caller.user_id), request, _before_and_after)
 
     async def adjust(self, caller):
@@ -309,7 +324,7 @@ class Crowd:
         return f"-{self.judge.books.look_at(caller.user_id).balance / 100:.2f}"
 
     async def _adjust(self, caller, text):
-        request = members.adjust(self.room, MODERATOR, caller, text, "")
+        request = members.adjust(self.server, MODERATOR, caller, read_amount(text), "")
         return await self.hear("adjustments", self.moderators.adjust(caller.user_id, text), request, _before_and_after)
 
     async def windfall(self, caller):
@@ -330,11 +345,11 @@ class Crowd:
             caller, ban = self.someone(self.random.choice(banned)), self.random.random() < 0.1
         else:
             ban = self.random.random() < 0.9
-        request = members.set_banned(self.room, MODERATOR, caller, ban, "")
+        request = members.set_banned(self.tables, MODERATOR, caller, ban, "")
         return await self.hear("bans and unbans", self.moderators.set_banned(caller.user_id, ban), request)
 
     async def close(self, caller):
-        request = closing.close_tables(self.room, MODERATOR, caller.channel_id, "")
+        request = closing.close_tables(self.tables, MODERATOR, caller.channel_id, "")
         return await self.hear("closed tables", self.moderators.close_tables(caller.channel_id), request)
 
     async def setting(self, _caller):
@@ -342,19 +357,19 @@ class Crowd:
         return await self.change_setting(key, self.random.choice([*SETTINGS[key], None]))
 
     async def change_setting(self, key, value):
-        request = change_setting(self.room, MODERATOR, key, value)
+        request = change_setting(self.server, MODERATOR, key, value)
         return await self.hear("settings", self.moderators.change_setting(key, value), request)
 
     async def reset_all(self, _caller):
         if self._preview is None or self.random.random() < 0.85:
-            self._preview = self.moderators.preview(), await new_season.totals(self.room)
+            self._preview = self.moderators.preview(), await new_season.totals(self.tables)
         promised, totals = self._preview
-        request = new_season.reset_all(self.room, MODERATOR, "", totals)
+        request = new_season.reset_all(self.tables, MODERATOR, "", totals)
         return await self.hear("new seasons", self.moderators.reset_all(promised), request, _count_and_totals)
 
     async def import_balances(self, _caller):
         balances = {user: self.random.choice([0, 100_000, 4321, 250_050]) for user in self.random.sample(USERS, 3)}
-        request = imports.import_balances(self.room, MODERATOR, "", [Balance(*row, "") for row in balances.items()])
+        request = imports.import_balances(self.tables, MODERATOR, "", [Balance(*row, "") for row in balances.items()])
         verdict = self.moderators.import_balances(balances)
         return await self.hear("imports", verdict, request, lambda progress: _count_and_totals(progress.action))
 
@@ -368,8 +383,8 @@ class Crowd:
 
     async def undo_action(self, number):
         async def request():
-            found = await undo.find(self.room, number)
-            action = (await undo.undo(self.room, MODERATOR, found.number, "")).action
+            found = await undo.find(self.server, number)
+            action = (await undo.undo(self.tables, MODERATOR, found.number, "")).action
             self.tally["undos that fell short"] += bool(action.shortfall)
             return action.shortfall, action.short_balances
 

@@ -5,6 +5,7 @@ import itertools
 from blackjack.core.refusals import Refusal
 from blackjack.moderation import new_season
 from blackjack.reports import leaderboards
+from blackjack.reports.leaderboards import BoardRequest
 from blackjack.wallets import seasons
 from storage.boards import Measure
 from tests.support.model import boards
@@ -16,12 +17,12 @@ from tests.support.model.tables import Tables
 USERS = range(1, 9)
 
 
-async def read_board(room, measure, period, season, user):
+async def read_board(server, measure, period, season, user):
     """Every page, and the user's own place as each page gives it."""
     places, own, number, has_more = [], set(), 1, True
     while has_more:
-        page = await leaderboards.leaderboard(room, measure, period, number, user, season)
-        places += [(place.user_id, (place.rank, place.value)) for place in page.places]
+        page = await leaderboards.leaderboard(server, BoardRequest(measure, period, number, season), user)
+        places += [(place.user_id, (place.rank, place.value)) for place in page.rankings]
         own.add(page.own and (page.own.rank, page.own.value))
         number, has_more = number + 1, page.has_more
     return places, own
@@ -43,14 +44,18 @@ class Judge:
         self.moderators = Moderators(self.books, self.tables, self.players)
 
     @property
-    def room(self):
-        return self.world.casino.room(self.server_id)
+    def server(self):
+        return self.world.servers.get(self.server_id)
+
+    @property
+    def bots_tables(self):
+        return self.world.servers.tables_of(self.server_id)
 
     def shows_cards(self, key):
-        return key in self.room.tables and not self.room.tables[key].between_rounds
+        return key in self.bots_tables.by_key and not self.bots_tables.by_key[key].between_rounds
 
     def shows_cards_of(self, user, key):
-        return key in self.room.tables and self.room.tables[key].has_cards(user)
+        return key in self.bots_tables.by_key and self.bots_tables.by_key[key].has_cards(user)
 
     async def hear(self, name, verdict, request, report=lambda _answer: None):
         """Returns whether the bot accepted. `report` picks from its answer what the model's `accept` returns."""
@@ -68,8 +73,8 @@ class Judge:
         return True
 
     async def check_wallets(self):
-        room, books = self.room, self.books
-        accounts = await room.preview(USERS, lambda book: [book.account(user) for user in USERS])
+        server, books = self.server, self.books
+        accounts = await server.dry_run(USERS, lambda book: [book.open_account(user) for user in USERS])
         for account in accounts:
             member = books.look_at(account.user_id)
             stored = account.worth, account.held, account.table_key, account.rescued, account.banned
@@ -77,15 +82,15 @@ class Judge:
             assert stored == modelled, f"wrong credits: user {account.user_id} has {stored}, not {modelled}"
 
     async def check_server(self):
-        standing = await seasons.standing(self.room)
+        standing = await seasons.counted(self.server)
         stored, modelled = (len(standing), standing[-1].ends_at), (self.books.season, self.books.season_ends_at)
         assert stored == modelled, f"wrong season: {stored}, not {modelled}"
-        assert self.room.overrides == self.books.own_settings, "wrong settings"
-        totals = await new_season.totals(self.room)
+        assert self.server.overrides == self.books.own_settings, "wrong settings"
+        totals = await new_season.totals(self.bots_tables)
         assert (totals.members, totals.credits) == boards.totals(self.books), "wrong totals"
 
     async def check_board(self, measure, period, season, user):
-        places, own = await read_board(self.room, measure, period, season, user)
+        places, own = await read_board(self.server, measure, period, season, user)
         expected = boards.board(self.books, measure, period, season)
         wrong = f"wrong board of {measure} for {season or period}: {places} and {own}, not {expected}"
         assert sorted(places) == sorted(expected.items()), wrong

@@ -81,7 +81,7 @@ class Wire:
         self.discord.faults[route].extend(faults)
 
     async def wallet(self, user=ADA):
-        account = await claims.account_of(self.bot.casino.room(SERVER), user)
+        account = await claims.account_of(self.bot.servers.get(SERVER), user)
         return account.balance // 100, account.held // 100
 
 
@@ -92,13 +92,13 @@ async def open_wire(url, clock, monkeypatch, standin=None):
         standin = standin or await stack.enter_async_context(StandIn(rate_limits=False, now=clock.monotonic))
         point_discord_at(standin.url, monkeypatch.setattr)
         bot = await stack.enter_async_context(open_bot(Config(Path(), storage=StorageConfig(url, 0)), clock))
-        bot.casino.house.coach.learn(run_job(jobs.analyse, Rules()))
+        bot.servers.runtime.odds.learn(run_job(jobs.analyse, Rules()))
         running = asyncio.create_task(bot.start(TOKEN))
         try:
-            await until(lambda: bot.casino.house.online_shards)
+            await until(lambda: bot.servers.runtime.online_shards)
             await clock.advance()
             wire = Wire(standin, bot, clock)
-            bot.services.on_answer = wire.note_answer
+            bot.router.on_answer = wire.note_answer
             yield wire
         finally:
             await clock.cancel_all()

@@ -1,4 +1,4 @@
-"""The game without Discord: a casino on a real database, and short ways to act in it."""
+"""The game without Discord: its servers on a real database, and short ways to act in it."""
 
 import itertools
 from contextlib import AsyncExitStack
@@ -6,20 +6,24 @@ from pathlib import Path
 
 import pytest
 
-from blackjack.app import open_casino
+from blackjack.app import open_servers
 from blackjack.config import Config, StorageConfig
 from blackjack.core.member import Caller
 from blackjack.core.settings import Settings, overridden
 from blackjack.engine.cards import NAMES
 from blackjack.engine.hands import Move
 from blackjack.engine.rules import Rules
-from blackjack.lifecycle.servers import stakes_of
 from blackjack.moderation import imports, members, new_season, undo
 from blackjack.moderation.settings import change_setting
 from blackjack.moderation.sheets import Balance
 from blackjack.reports import leaderboards
+from blackjack.reports.leaderboards import BoardRequest
 from blackjack.tables import actions
+from blackjack.tables.betting import UsualBet
+from blackjack.tables.kinds import stakes_of
+from blackjack.tables.seating.tournament import AskedTerms
 from blackjack.tables.stored import TableKind
+from blackjack.text.amounts import read_amount
 from blackjack.wallets import claims
 from blackjack.worker import jobs
 from storage.boards import Measure
@@ -35,6 +39,22 @@ def refused(kind):
     return pytest.raises(kind)
 
 
+def asked_bet(typed):
+    return UsualBet() if typed is None else read_amount(str(typed))
+
+
+def asked_terms(buy_in, hands):
+    return AskedTerms(None if buy_in is None else read_amount(buy_in), hands)
+
+
+async def leave(tables, user):
+    """As someone who confirms, if they are warned that it costs their buy-in."""
+    try:
+        await actions.leave(tables, user)
+    except actions.ForfeitError as warning:
+        await actions.forfeit(tables, user, warning.table_id)
+
+
 def cards(hand):
     return " ".join(NAMES[card] for card in hand)
 
@@ -47,10 +67,10 @@ class World:
 
     async def __aenter__(self):
         self._stack = AsyncExitStack()
-        self.casino = await self._stack.enter_async_context(open_casino(self.config, self.clock))
-        self.house = self.casino.house
-        self.house.coach.learn(run_job(jobs.analyse, Rules()))
-        self.casino.set_online(0, True)
+        self.servers = await self._stack.enter_async_context(open_servers(self.config, self.clock))
+        self.runtime = self.servers.runtime
+        self.runtime.odds.learn(run_job(jobs.analyse, Rules()))
+        self.servers.set_online(0, True)
         return self
 
     async def __aexit__(self, *_):
@@ -62,26 +82,30 @@ class World:
         await self.__aenter__()
 
     @property
-    def room(self):
-        return self.casino.room(SERVER)
+    def server(self):
+        return self.servers.get(SERVER)
+
+    @property
+    def tables(self):
+        return self.servers.tables_of(SERVER)
 
     def caller(self, user, channel=CHANNEL):
         return Caller(user, f"user{user}", channel, next(self._interactions))
 
     async def set(self, **settings):
         for key, value in settings.items():
-            action = await change_setting(self.room, self.caller(MOD), key, value)
+            action = await change_setting(self.server, self.caller(MOD), key, value)
         return action
 
     async def account(self, user):
-        return await claims.account_of(self.room, user)
+        return await claims.account_of(self.server, user)
 
     async def balance(self, user):
         return (await self.account(user)).balance / 100
 
     async def set_balance(self, user, credits):
         change = credits - await self.balance(user)
-        return await members.adjust(self.room, self.caller(MOD), self.caller(user), f"{change:.2f}", "")
+        return await members.adjust(self.server, self.caller(MOD), self.caller(user), read_amount(f"{change:.2f}"), "")
 
     async def solo(self, user, bet=None, channel=CHANNEL):
         return await self._bet(user, TableKind.SOLO.key(user), bet, channel)
@@ -90,20 +114,25 @@ class World:
         return await self._bet(user, TableKind.SHARED.key(channel), bet, channel)
 
     async def _bet(self, user, key, bet, channel):
-        text = None if bet is None else str(bet)
-        return (await actions.bet(self.room, self.caller(user, channel), key, text)).table
+        return (await actions.bet_by_command(self.tables, self.caller(user, channel), key, asked_bet(bet))).table
+
+    async def enter(self, user, buy_in=None, hands=None):
+        return await actions.enter_tournament(self.tables, self.caller(user), asked_terms(buy_in, hands))
+
+    async def leave(self, user):
+        await leave(self.tables, user)
 
     async def shared_round(self, *users, bet=None):
         for user in users:
             table = await self.join(user, bet)
-        if table.deal_at:
-            await self.clock.advance(table.deal_at - self.clock.monotonic())
+        if table.waits.deal_at:
+            await self.clock.advance(table.waits.deal_at - self.clock.monotonic())
         return table
 
     async def play(self, user, moves):
         """Make each move, and wait for whatever it reveals."""
         for move in moves.split():
-            await actions.move(self.room, actions.hand_table(self.room, user), user, Move(move))
+            await actions.move(self.tables, actions.key_of_hand(self.tables, user), user, Move(move))
             await self.clock.advance(4)
 
     async def win(self, stack, user, bet=10):
@@ -119,9 +148,9 @@ class World:
 
     async def board(self, measure="credits", period="season", season=None, server=SERVER):
         """Its first page, with each value in credits or as a count of wins."""
-        room = self.casino.room(server)
-        found = await leaderboards.leaderboard(room, Measure(measure), leaderboards.Period(period), 1, 0, season)
-        return {place.user_id: place.value / (1 if measure == "streak" else 100) for place in found.places}
+        asked = BoardRequest(Measure(measure), leaderboards.Period(period), season=season)
+        found = await leaderboards.leaderboard(self.servers.get(server), asked, 0)
+        return {place.user_id: place.value / (1 if measure == "streak" else 100) for place in found.rankings}
 
     async def boards(self):
         return {
@@ -131,28 +160,28 @@ class World:
         }
 
     async def ban(self, user, banned=True, reason=""):
-        return await members.set_banned(self.room, self.caller(MOD), self.caller(user), banned, reason)
+        return await members.set_banned(self.tables, self.caller(MOD), self.caller(user), banned, reason)
 
     async def reset(self, user):
-        return await members.reset(self.room, self.caller(MOD), self.caller(user), "")
+        return await members.reset(self.tables, self.caller(MOD), self.caller(user), "")
 
     async def reset_all(self):
-        return await new_season.reset_all(self.room, self.caller(MOD), "", await new_season.totals(self.room))
+        return await new_season.reset_all(self.tables, self.caller(MOD), "", await new_season.totals(self.tables))
 
     async def import_balances(self, credits_by_user):
         rows = [Balance(user, round(credits * 100), "") for user, credits in credits_by_user.items()]
-        return (await imports.import_balances(self.room, self.caller(MOD), "", rows)).action
+        return (await imports.import_balances(self.tables, self.caller(MOD), "", rows)).action
 
     async def undo(self, action=None):
-        found = await undo.find(self.room, action and action.number)
-        return (await undo.undo(self.room, self.caller(MOD), found.number, "")).action
+        found = await undo.find(self.server, action and action.number)
+        return (await undo.undo(self.tables, self.caller(MOD), found.number, "")).action
 
     async def everything_stored(self):
         def read(connection):
             return [tuple(row) for table in metadata.sorted_tables for row in connection.execute(table.select())]
 
-        return str(await self.house.database.read(read))
+        return str(await self.runtime.database.read(read))
 
     async def assert_books_balance(self):
-        problems = (await audit.check(self.house.database, stakes_of)).problems
+        problems = (await audit.check(self.runtime.database, stakes_of)).problems
         assert not problems, problems

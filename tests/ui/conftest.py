@@ -9,7 +9,7 @@ import simcord
 from blackjack.app import open_bot
 from blackjack.config import Config, StorageConfig
 from blackjack.engine.rules import Rules
-from blackjack.lifecycle.servers import stakes_of
+from blackjack.tables.kinds import stakes_of
 from blackjack.worker import jobs
 from storage.maintenance import audit
 from tests.support.fakes import run_job
@@ -36,7 +36,7 @@ class Club:
     async def new_bot(self):
         await self._stack.aclose()
         self.bot = await self._stack.enter_async_context(open_bot(self.config, self.clock))
-        self.bot.casino.house.coach.learn(run_job(jobs.analyse, Rules()))
+        self.bot.servers.runtime.odds.learn(run_job(jobs.analyse, Rules()))
         return self.bot
 
     def furnish(self, env):
@@ -94,5 +94,5 @@ async def club(sqlite_url, clock, inline_worker, caplog):
         yield club
         await env.shutdown()
         env.raise_errors()
-        assert (await audit.check(club.bot.casino.house.database, stakes_of)).problems == []
+        assert (await audit.check(club.bot.servers.runtime.database, stakes_of)).problems == []
     assert [record.message for record in caplog.get_records("call") if record.levelname in ("WARNING", "ERROR")] == []

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from blackjack.text.words import literal
+from blackjack.text.names import literal
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from blackjack.ui.request import DEFER_AFTER_SECONDS
+from blackjack.ui.delivery.reply import DEFER_AFTER_SECONDS
 from blackjack.worker.pool import Worker
 from tests.support.payloads import MODERATOR_ID, User
 from tests.support.process import until
@@ -12,7 +12,7 @@ from tests.support.wire import ADA, CHANNEL, SERVER
 
 
 async def until_deferred(wire, interaction):
-    await until(lambda: wire.bot.services.load.in_flight)
+    await until(lambda: wire.bot.context.outbox.load.in_flight)
     wire.clock.patience = 0.01
     await wire.clock.advance(DEFER_AFTER_SECONDS + 0.1)
     wire.clock.patience = None
@@ -22,7 +22,7 @@ async def until_deferred(wire, interaction):
 async def slowly(wire, sending):
     """Hold the database until the interaction has been deferred."""
     served = wire.served
-    async with wire.bot.casino.house.database.transaction():
+    async with wire.bot.servers.runtime.database.transaction():
         interaction = await sending
         await until_deferred(wire, interaction)
     await until(lambda: wire.served > served)

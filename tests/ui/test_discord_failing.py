@@ -77,8 +77,8 @@ async def test_a_channel_that_is_gone_settles_and_closes_its_table(wire, stack, 
     wire.fail("token_edit", fault)
     await clock.advance(15)
     assert await wire.wallet() == (1100, 0)
-    assert (wire.bot.casino.room(SERVER).open_table(f"c{CHANNEL}"), wire.discord.counts["requests"]) == (
-        None,
+    assert (wire.bot.servers.tables_of(SERVER).in_play(), wire.discord.counts["requests"]) == (
+        [],
         2,
     )
 
@@ -91,7 +91,7 @@ async def test_removal_settles_every_hand(wire, stack, event, data):
     stack("T 7 T T")
     await wire.deal()
     await wire.discord.dispatch(SERVER, event, data)
-    await until(lambda: not any(table.state.live for table in wire.bot.casino.tables()))
+    await until(lambda: not any(table.state.live for table in wire.bot.servers.every_table()))
     assert await wire.wallet() == (1100, 0)
 
 

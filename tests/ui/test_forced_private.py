@@ -60,7 +60,7 @@ async def test_one_members_private_answer_does_not_take_a_shared_table_from_the_
     await press(wire, ADA, public, "Stand")
     await clock.advance(5)
     assert (public.text, "19 beats 17" in private.text) == (private.text, True)
-    assert wire.bot.casino.room(SERVER).open_table(f"c{CHANNEL}").message_id == int(public["id"])
+    assert wire.bot.servers.tables_of(SERVER).by_key[f"c{CHANNEL}"].message_id == int(public["id"])
 
 
 async def test_friends_who_are_all_answered_privately_each_see_the_deal(wire, stack, clock):

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 import pytest
 
-from blackjack.text.words import literal
+from blackjack.text.names import literal
 
 INVITE = "Discord.gg/abc"
 

@@ -15,7 +15,7 @@ def without(**rights):
 
 
 def places(wire):
-    return wire.bot.casino.room(SERVER).settings.server
+    return wire.bot.servers.get(SERVER).settings.server
 
 
 async def setting(wire, key, value=None):
@@ -159,7 +159,7 @@ async def test_a_suggestions_label_does_what_its_value_does(wire, key):
     async def outcome(name, value):
         await setting(wire, key, "default")
         answer = await setting(wire, name, value)
-        return wire.bot.casino.room(SERVER).settings, "Set `" in answer.text, "for certain" in answer.text
+        return wire.bot.servers.get(SERVER).settings, "Set `" in answer.text, "for certain" in answer.text
 
     assert len(await offers()) > 2
     for label, value in (await offers()).items():

@@ -144,7 +144,7 @@ async def test_seven_players_with_four_long_hands_fit(club, stack, clock):
     for member in members:
         await club.slash(member, "table", bet="100")
     await clock.advance(15)
-    table = next(club.bot.casino.tables())
+    table = next(club.bot.servers.every_table())
     for seat, member in enumerate(members):
         while legal := table.round.legal(seat):
             hand = table.round.seats[seat].hands[table.round.seats[seat].active]

@@ -87,7 +87,7 @@ async def test_a_refused_registration_is_tried_again_but_seldom(standin, start, 
 
 
 async def test_the_log_shows_how_far_the_emoji_are_also_while_discord_throttles_them(standin, start, clock, caplog):
-    caplog.set_level(logging.INFO, "blackjack.ui.cards")
+    caplog.set_level(logging.INFO, "blackjack.ui.card_emoji")
     through, throttled = asyncio.Event(), asyncio.Event()
     through.set()
     standin.faults["upload_emoji"].extend([through] * 12 + [throttled])

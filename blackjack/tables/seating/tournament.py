@@ -1,25 +1,24 @@
-"""A tournament is a shared table whose bets are chips. Only the buy-ins and the prizes touch the ledger."""
+"""A tournament: entrants gather in a lobby, play a set number of hands for chips, and the most chips take the pot.
+
+LOBBY ──Start, a full table or a minute──▶ RUNNING ──the last hand, or one player left──▶ FINISHED
+  └────────too few entrants, or a moderator────┴──a moderator──▶ CANCELLED
+"""
 
 from collections.abc import Set
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from blackjack.core.member import Caller
-from blackjack.engine.hands import Move, Seat
-from blackjack.engine.payout import Payout
-from blackjack.engine.rules import CREDIT, MAX_SEATS
-from blackjack.tables.betting import Asked, agreed_bet
-from blackjack.tables.change import Dealer
+from blackjack.core.settings import TableSettings
+from blackjack.engine.hands import Move
+from blackjack.tables import dealing
+from blackjack.tables.betting import AskedBet
+from blackjack.tables.change import TableChange
 from blackjack.tables.refusals import (
-    BadBuyIn,
     BetsClosed,
-    BuyInOverCap,
-    FreeTournamentsOnly,
     LastSeasonsTournament,
     NotEntered,
-    OutOfChips,
-    PrizeOverCap,
-    ShortOfChips,
     Stale,
     TooFewEntrants,
     TournamentNotStarted,
@@ -27,267 +26,221 @@ from blackjack.tables.refusals import (
     TournamentRunning,
     TournamentTerms,
 )
-from blackjack.tables.stored import CHIP_LIMITS, MIN_CHIP_BET, STARTING_CHIPS, SeatHolder, Stage, TableState, Tournament
-from blackjack.text.numbers import is_share, read_amount
-from blackjack.wallets.limits import count_as_given, count_as_received, giveable, room_to_give, room_to_receive
-from blackjack.wallets.reasons import Reason
-from storage.rows import Account
+from blackjack.tables.seating.base import Seating, admit, deal_early, place_bet
+from blackjack.tables.stakes.chips import MIN_CHIP_BET, STARTING_CHIPS, can_bet
+from blackjack.tables.stakes.pot import DEFAULT_BUY_IN, MIN_ENTRANTS, Pot, default_buy_in, typed_buy_in
+from blackjack.tables.stored import Stage, TableState, Tournament
+from blackjack.text.amounts import TypedAmount
 
-DEFAULT_BUY_IN = 50 * CREDIT
 DEFAULT_HANDS = 10
 MAX_TOURNAMENT_HANDS = 50
-MIN_ENTRANTS = 2
+_LOBBY_SECONDS = 60
 
 
-def pot(state: TableState) -> int:
-    assert state.tournament
-    return state.tournament.buy_in * (len(state.players) + len(state.tournament.forfeits))
+class AskedTerms(Struct, frozen=True):
+    """The terms that someone asks for on entering. None leaves one to the tournament, or to its default."""
+
+    buy_in: TypedAmount | None = None
+    hands: int | None = None
+    saw_terms: bool = False
+    """They pressed a button that stands under the terms."""
 
 
-class TournamentDealer(Dealer):
-    @property
-    def _tournament(self) -> Tournament:
-        if not self.state.open or self.state.tournament is None:
-            raise TournamentOver
-        return self.state.tournament
+class Entrants(Seating):
+    """Those who bought in before the start. Nobody joins later, and a leaver's buy-in stays in the pot."""
 
-    def enter(self, caller: Caller, buy_in_text: str | None, hands: int | None, saw_terms: bool) -> None:
-        """Open the tournament, or join the one that is open. No more than the default is staked unasked."""
-        if not self.table.between_rounds or (self.state.open and self._tournament.stage is not Stage.LOBBY):
-            raise TournamentRunning
-        if self.state.open and self._season() < self.book.server.season:
-            raise LastSeasonsTournament
-        account = self._admit(caller)
-        buy_in = None if buy_in_text is None else self._read_buy_in(buy_in_text, account)
-        if self.state.tournament is None:
-            buy_in = self._default_buy_in() if buy_in is None else buy_in
-            self.state.tournament = Tournament(buy_in, hands or DEFAULT_HANDS, self.book.today.number)
-        tournament, economy = self._tournament, self.settings.economy
-        if buy_in is None and (saw_terms or tournament.buy_in <= DEFAULT_BUY_IN):
-            buy_in = tournament.buy_in
-        if buy_in != tournament.buy_in or hands not in (None, tournament.hands):
-            raise TournamentTerms(
-                buy_in=tournament.buy_in, hands=tournament.hands, table_key=self.table.key, table_id=self.state.id
-            )
-        if tournament.buy_in and not economy.gifts:
-            raise FreeTournamentsOnly
-        self._reserve_the_pot()
-        count_as_given(self.book, account, economy, tournament.buy_in)
-        self.book.hold(account, self.table.key, Reason.BUY_IN, self._key(), tournament.buy_in)
-        self._set(paid_on=tournament.paid_on | {caller.user_id: self.book.today.number})
-        self._update(caller.user_id, chips=STARTING_CHIPS)
-        if len(self.state.players) >= max(self.settings.table.seats, MIN_ENTRANTS):
-            self.start(caller.user_id)
+    is_shared = True
+    ended = TournamentOver
 
-    def start(self, user_id: int) -> None:
-        if self._tournament.stage is not Stage.LOBBY:
-            raise Stale
-        if user_id not in self.state.players:
-            raise NotEntered
-        if len(self.state.players) < MIN_ENTRANTS:
-            raise TooFewEntrants
-        self._set(stage=Stage.RUNNING)
+    def turn_seconds(self, pace: TableSettings) -> float:
+        return pace.turn_seconds
 
-    def choose_bet(self, caller: Caller, text: str) -> int:
-        """Chips must be bet in any case, so choosing a bet places it."""
-        self.bet(caller, text)
-        return self.state.players[caller.user_id].usual_bet
+    def betting_seconds(self, state: TableState, pace: TableSettings) -> float | None:
+        return _LOBBY_SECONDS if _is_at(state, Stage.LOBBY) else pace.turn_seconds
 
-    def bet(self, caller: Caller, asked: Asked) -> None:
-        if self._tournament.stage is Stage.LOBBY:
+    def has_to_stay(self, state: TableState, user_id: int) -> bool:
+        return _is_entered(state, user_id)
+
+    def bet(self, change: TableChange, caller: Caller, asked: AskedBet) -> int:
+        if _open_tournament(change).stage is Stage.LOBBY:
             raise TournamentNotStarted
-        if caller.user_id not in self.state.players:
+        if caller.user_id not in change.state.players:
             raise NotEntered
-        if not self.table.between_rounds:
+        if not change.between_rounds:
             raise BetsClosed
-        player = self.state.players[caller.user_id]
-        if player.chips < MIN_CHIP_BET:
-            raise OutOfChips
-        bet = agreed_bet(asked, self._bettor(player.usual_bet or MIN_CHIP_BET, player.chips), CHIP_LIMITS)
-        if bet > player.chips:
-            raise ShortOfChips(need=bet, balance=player.chips)
-        self._place(caller, bet)
+        bet = place_bet(change, caller, asked)
+        _deal_if_all_have_bet(change)
+        return bet
 
-    def betting_ended(self) -> None:
-        if self._tournament.stage is Stage.RUNNING:
-            for user_id, player in self.state.players.items():
-                if not player.bet and player.chips >= MIN_CHIP_BET:
-                    self._update(user_id, bet=MIN_CHIP_BET, usual_bet=MIN_CHIP_BET)
-            self.start_round()
-        elif len(self.state.players) >= MIN_ENTRANTS:
-            self._set(stage=Stage.RUNNING)
-        else:
-            self.call_off()
+    def choose_bet(self, change: TableChange, caller: Caller, typed: TypedAmount) -> int:
+        """Chips must be bet in any case, so choosing a bet places it."""
+        return self.bet(change, caller, typed)
 
-    def leave(self, user_id: int) -> None:
+    def leave(self, change: TableChange, user_id: int) -> None:
         """After the start, the buy-in stays in the pot. The last one left has won it already."""
-        if not self.state.open or user_id not in self.state.players:
+        if not _is_entered(change.state, user_id):
             return
-        if len(self.state.players) == 1:
-            self.close()
+        if len(change.state.players) == 1:
+            self.close(change)
             return
-        if self._tournament.stage is Stage.LOBBY:
-            self._refund(user_id)
+        if _is_at(change.state, Stage.LOBBY):
+            Pot(change).refund(user_id)
         else:
-            self._release(user_id, Reason.TOURNAMENT_END, self._tournament.buy_in, net=-self._tournament.buy_in)
-            self._set(forfeits=(*self._tournament.forfeits, user_id))
-        self._unseat(user_id, Move.LEAVE)
+            Pot(change).forfeit(user_id)
+        _unseat(change, user_id, Move.LEAVE)
 
-    def withdraw(self, user_id: int) -> None:
-        if not self.state.open or user_id not in self.state.players:
-            self._drop_forfeit(user_id)
-        elif len(self.state.players) == 1:
-            self.call_off()
+    def forget(self, change: TableChange, user_id: int) -> None:
+        super().forget(change, user_id)
+        if change.state.open:
+            Pot(change).disown_forfeit(user_id)
+
+    def betting_ended(self, change: TableChange) -> None:
+        players = change.state.players
+        if _open_tournament(change).stage is Stage.RUNNING:
+            for user_id, player in players.items():
+                if can_bet(player) and not player.bet:
+                    change.update_player(user_id, bet=MIN_CHIP_BET, usual_bet=MIN_CHIP_BET)
+            dealing.deal(change)
+        elif len(players) >= MIN_ENTRANTS:
+            _move_to(change, Stage.RUNNING)
         else:
-            self._refund(user_id)
-            self._note_end_for(user_id)
-            self._unseat(user_id, Move.WITHDRAW)
+            self.call_off(change)
 
-    def expel(self, user_id: int) -> None:
-        """The buy-in comes back, since no undo of the ban could bring the seat back."""
-        if user_id in self.state.players:
-            self.withdraw(user_id)
+    def after_round(self, change: TableChange) -> None:
+        tournament = _open_tournament(change)
+        change.state.tournament = replace(tournament, hands_played=tournament.hands_played + 1)
+        if _is_decided(change):
+            _finish(change)
 
-    def withdraw_all(self, only: Set[int] | None = None) -> None:
-        if only is None or self.state.user_ids() & only:
-            self.call_off()
-
-    def call_off(self) -> None:
-        """Return every buy-in, in the season in which it was paid."""
-        if not self.state.open:
-            return
-        season = self._season()
-        for user_id in self.state.players:
-            self._refund(user_id)
-            self._note_end_for(user_id)
-        for user_id in self._tournament.refundable:
-            account = self.book.account(user_id)
-            self.book.post_in_season(account, season, Reason.REFUND, self._key(), self._tournament.buy_in)
-            self._uncount_gift(account)
-        self._set(stage=Stage.CANCELLED)
-        self.state.record, self.state.seated, self.round, self.state.open = None, (), None, False
-
-    def close(self) -> None:
+    def close(self, change: TableChange) -> None:
         """Once it has started, it ends on the standings, so that nobody gains by breaking it off."""
-        if self.state.open and self._tournament.stage is Stage.LOBBY:
-            self.call_off()
-        for user_id in list(self.state.players):
-            self._stand(user_id)
-        if self.state.open:
-            self._finish()
+        if _is_at(change.state, Stage.LOBBY):
+            self.call_off(change)
+        for user_id in list(change.state.players):
+            dealing.stand(change, user_id)
+        if change.state.open:
+            _finish(change)
 
-    def forget(self, user_id: int) -> None:
-        super().forget(user_id)
-        self._drop_forfeit(user_id)
+    def expel(self, change: TableChange, user_id: int) -> None:
+        """The buy-in comes back, since no undo of the ban could bring the seat back."""
+        if user_id in change.state.players:
+            self.withdraw(change, user_id)
 
-    def _set(self, **changes: object) -> None:
-        self.state.tournament = replace(self._tournament, **changes)
+    def withdraw(self, change: TableChange, user_id: int) -> None:
+        if not change.state.open:
+            return
+        if user_id not in change.state.players:
+            Pot(change).disown_forfeit(user_id)
+        elif len(change.state.players) == 1:
+            self.call_off(change)
+        else:
+            Pot(change).refund(user_id)
+            _note_end_for(change, user_id)
+            _unseat(change, user_id, Move.WITHDRAW)
 
-    def _season(self) -> int:
-        """A buy-in keeps its entrant in the season in which it was paid."""
-        return min(self.book.account(user_id).season for user_id in self.state.players)
+    def withdraw_together(self, change: TableChange, user_ids: Set[int]) -> None:
+        if change.state.user_ids() & user_ids:
+            self.call_off(change)
 
-    def _reserve_the_pot(self) -> None:
-        """Any entrant may win it, so each must have room for it under the gift cap."""
-        buy_in, rooms = self._tournament.buy_in, []
-        for user_id, player in self.state.players.items():
-            entrant = self.book.account(user_id)
-            entrant.reserved = 0
-            room = room_to_receive(self.book, entrant, self.settings.economy)
-            if len(self.state.players) < MIN_ENTRANTS and room < MIN_ENTRANTS * buy_in:
-                raise BuyInOverCap(allowance=room, highest=room // MIN_ENTRANTS)
-            if room < pot(self.state):
-                raise PrizeOverCap(name=player.name, pot=pot(self.state), allowance=room)
-            entrant.reserved = pot(self.state)
-            rooms.append(room)
-        self._set(places=min(rooms) // buy_in if buy_in else MAX_SEATS)
+    def call_off(self, change: TableChange) -> None:
+        """Return every buy-in, in the season in which it was paid."""
+        state = change.state
+        if not state.open:
+            return
+        pot = Pot(change)
+        season = pot.season
+        for user_id in state.players:
+            pot.refund(user_id)
+            _note_end_for(change, user_id)
+        pot.refund_forfeits(season)
+        _move_to(change, Stage.CANCELLED)
+        state.open, state.record, state.holders = False, None, ()
+        change.round = None
 
-    def _default_buy_in(self) -> int:
-        """Small enough that a full table's pot fits under the gift cap."""
-        economy = self.settings.economy
-        fits = economy.daily_give_limit // self.settings.table.seats * CREDIT if economy.gifts else 0
-        return min(DEFAULT_BUY_IN, fits)
 
-    def _read_buy_in(self, text: str, account: Account) -> int:
-        buy_in = read_amount(text, giveable(account))
-        if buy_in is None or buy_in < 0:
-            raise BadBuyIn
-        room = room_to_receive(self.book, account, self.settings.economy) // MIN_ENTRANTS
-        most = min(room, room_to_give(self.book, account, self.settings.economy))
-        return min(buy_in, most) if is_share(text) else buy_in
+def enter(change: TableChange, caller: Caller, asked: AskedTerms) -> None:
+    """Open the tournament, or join the one that is open. No more than the default is staked unasked."""
+    if not change.between_rounds or _is_at(change.state, Stage.RUNNING):
+        raise TournamentRunning
+    if change.state.open and Pot(change).season < change.book.server.season:
+        raise LastSeasonsTournament
+    account = admit(change, caller)
+    buy_in = None if asked.buy_in is None else typed_buy_in(change, account, asked.buy_in)
+    if change.state.tournament is None:
+        buy_in = default_buy_in(change.settings) if buy_in is None else buy_in
+        change.state.tournament = Tournament(buy_in, asked.hands or DEFAULT_HANDS, change.book.today.number)
+    terms = change.state.tournament
+    takes_any_buy_in = buy_in is None and (asked.saw_terms or terms.buy_in <= DEFAULT_BUY_IN)
+    if not (takes_any_buy_in or buy_in == terms.buy_in) or asked.hands not in (None, terms.hands):
+        raise TournamentTerms(buy_in=terms.buy_in, hands=terms.hands, table_key=change.key, table_id=change.state.id)
+    Pot(change).pay_in(account)
+    change.update_player(caller.user_id, chips=STARTING_CHIPS)
+    if len(change.state.players) >= max(change.settings.table.seats, MIN_ENTRANTS):
+        start(change, caller.user_id)
 
-    def _drop_forfeit(self, user_id: int) -> None:
-        """So that no refund reaches an account that was reset or deleted since."""
-        if self.state.open:
-            self._set(forfeits=tuple(0 if user == user_id else user for user in self._tournament.forfeits))
-            self._drop_payment(user_id)
 
-    def _drop_payment(self, user_id: int) -> None:
-        self._set(paid_on={user: day for user, day in self._tournament.paid_on.items() if user != user_id})
+def start(change: TableChange, user_id: int) -> None:
+    if _open_tournament(change).stage is not Stage.LOBBY:
+        raise Stale
+    if user_id not in change.state.players:
+        raise NotEntered
+    if len(change.state.players) < MIN_ENTRANTS:
+        raise TooFewEntrants
+    _move_to(change, Stage.RUNNING)
 
-    def _refund(self, user_id: int) -> None:
-        self._uncount_gift(self._release(user_id, Reason.REFUND, self._tournament.buy_in))
 
-    def _note_end_for(self, user_id: int) -> None:
-        """They did not choose to go, and may be typing a bet of chips at this moment."""
-        self.book.account(user_id).left_tournament_at = int(self.book.now)
+def _open_tournament(change: TableChange) -> Tournament:
+    if not change.state.open or change.state.tournament is None:
+        raise TournamentOver
+    return change.state.tournament
 
-    def _uncount_gift(self, account: Account) -> None:
-        tournament = self._tournament
-        if account.gift_day == tournament.paid_on.get(account.user_id, tournament.gift_day):
-            account.given = max(account.given - tournament.buy_in, 0)
-        self._drop_payment(account.user_id)
 
-    def _unseat(self, user_id: int, move: Move) -> None:
-        del self.state.players[user_id]
-        for entrant in self.state.players:
-            self.book.account(entrant).reserved = pot(self.state)
-        if (index := self._live_seat(user_id)) is not None:
-            self.move(index, move)
-        elif not self.state.live and not self._finish_if_decided():
-            self._deal_if_all_in()
+def _is_at(state: TableState, stage: Stage) -> bool:
+    return state.tournament is not None and state.tournament.stage is stage
 
-    def _stake(self, user_id: int, reason: Reason, amount: int) -> None:
-        index = self._live_seat(user_id)
-        assert self.round and index is not None
-        free = self.state.free_chips(self.round, index)
-        if amount > free:
-            raise ShortOfChips(need=amount, balance=free)
 
-    def _pay(self, seated: SeatHolder, seat: Seat, bet: int, payout: Payout) -> SeatHolder:
-        if player := self.state.players.get(seated.user_id):
-            self._update(player.user_id, chips=player.chips + payout.net)
-        return seated
+def _is_entered(state: TableState, user_id: int) -> bool:
+    return state.open and user_id in state.players
 
-    def _settle(self) -> None:
-        super()._settle()
-        # These entries are how a history, and a deletion, find the round.
-        number = self.state.round_number
-        for seated in self.state.seated:
-            if seated.user_id:
-                account = self.book.account(seated.user_id)
-                self.book.post(account, Reason.TOURNAMENT_HAND, f"round:{number}", 0, round=number)
-        self._set(played=self._tournament.played + 1)
-        self._finish_if_decided()
 
-    def _finish_if_decided(self) -> bool:
-        tournament = self._tournament
-        can_bet = sum(player.chips >= MIN_CHIP_BET for player in self.state.players.values())
-        if tournament.stage is Stage.LOBBY or (tournament.played < tournament.hands and can_bet >= MIN_ENTRANTS):
-            return False
-        self._finish()
-        return True
+def _move_to(change: TableChange, stage: Stage) -> None:
+    change.state.tournament = replace(_open_tournament(change), stage=stage)
 
-    def _finish(self) -> None:
-        tournament, players = self._tournament, self.state.players
-        most = max(player.chips for player in players.values())
-        winners = [user_id for user_id, player in players.items() if player.chips == most]
-        share, left_over = divmod(pot(self.state), len(winners))
-        for user_id in players:
-            prize = share + (winners.index(user_id) < left_over) if user_id in winners else 0
-            account = self._release(user_id, Reason.TOURNAMENT_END, tournament.buy_in, net=prize - tournament.buy_in)
-            count_as_received(self.book, account, prize)
-            self._update(user_id, prize=prize, bet=0)
-            self._note_end_for(user_id)
-        self._set(stage=Stage.FINISHED)
-        self.state.open = False
+
+def _deal_if_all_have_bet(change: TableChange) -> None:
+    players = change.state.players.values()
+    if _is_at(change.state, Stage.RUNNING) and all(player.bet for player in players if can_bet(player)):
+        deal_early(change)
+
+
+def _unseat(change: TableChange, user_id: int, move: Move) -> None:
+    del change.state.players[user_id]
+    Pot(change).update_reserves()
+    if (index := change.live_seat(user_id)) is not None:
+        dealing.play(change, index, move)
+    elif change.state.live:
+        return
+    elif _is_decided(change):
+        _finish(change)
+    else:
+        _deal_if_all_have_bet(change)
+
+
+def _is_decided(change: TableChange) -> bool:
+    tournament = _open_tournament(change)
+    still_in = [player for player in change.state.players.values() if can_bet(player)]
+    has_run_out = tournament.hands_played >= tournament.hands or len(still_in) < MIN_ENTRANTS
+    return tournament.stage is Stage.RUNNING and has_run_out
+
+
+def _finish(change: TableChange) -> None:
+    Pot(change).pay_out()
+    for user_id in change.state.players:
+        _note_end_for(change, user_id)
+    _move_to(change, Stage.FINISHED)
+    change.state.open = False
+
+
+def _note_end_for(change: TableChange, user_id: int) -> None:
+    """They did not choose to go, and may be typing a bet of chips at this moment. It must not stake credits."""
+    change.book.open_account(user_id).left_tournament_at = int(change.book.now)

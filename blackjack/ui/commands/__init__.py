@@ -1,5 +1,8 @@
-"""The commands and buttons, one feature to a module. Handlers only turn an interaction into a call of `play`."""
+"""The commands and buttons, one feature to a module. None imports another.
 
-from blackjack.ui.commands import account, boards, confirm, learn, moderate, pickers, settings, tables, wallet
+A handler checks who may ask, calls the game, and answers with a screen.
+"""
 
-FEATURES = [module.routes for module in (tables, learn, wallet, boards, account, moderate, settings, pickers, confirm)]
+from blackjack.ui.commands import account, boards, confirm, learn, moderate, settings, tables, wallet
+
+FEATURES = [feature.routes for feature in (tables, learn, wallet, boards, account, moderate, settings, confirm)]

@@ -5,18 +5,16 @@ the channel. Nobody else can see such a message, and only its token can edit it.
 message is a copy, which follows the table until its token ends, and again from its next click.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
 
 from blackjack.engine.rules import MAX_SEATS
-from blackjack.tables.live.table import Table
-from blackjack.ui.request import TOKEN_SECONDS, Edit
-from blackjack.ui.services import REQUEST_ERRORS, Services
+from blackjack.tables.handle import TableHandle
+from blackjack.ui.delivery.frames import Frames
+from blackjack.ui.delivery.outbox import Outbox
+from blackjack.ui.delivery.reply import TOKEN_SECONDS, Edit, Reply
 
 _MAX_COPIES = 2 * MAX_SEATS
-
-Draw = Callable[[], dict[str, Any]]
 
 
 @dataclass
@@ -30,48 +28,55 @@ class _Copy:
 class PrivateCopies:
     """At most one for each user, with at most one edit of it in flight."""
 
-    def __init__(self, services: Services, table: Table) -> None:
-        self._services = services
+    def __init__(self, outbox: Outbox, table: TableHandle, frames: Frames) -> None:
+        self._outbox = outbox
         self._table = table
+        self._frames = frames
         self._copies: dict[int, _Copy] = {}
         self._editing: set[int] = set()
 
-    def keep(self, user_id: int, edit: Edit, shown: int) -> None:
-        self.forget(user_id)
-        self._copies[user_id] = _Copy(edit, self._services.clock.monotonic() + TOKEN_SECONDS, shown)
-        if len(self._copies) > _MAX_COPIES:
-            self.forget(next(iter(self._copies)))
+    async def answer(self, reply: Reply) -> None:
+        """Answer a click on a copy with the newest frame, and follow the table from that click's token on."""
+        user_id, revision = reply.interaction.user.id, self._table.revision
+        self._forget(user_id)
+        error = await self._outbox.failures.attempt(
+            partial(reply.update, **self._frames.for_copy()), "answering a click"
+        )
+        if error is None:
+            self.keep(user_id, reply.interaction.edit_original_response, revision)
 
-    def forget(self, user_id: int) -> None:
+    def keep(self, user_id: int, edit: Edit, shown: int) -> None:
+        self._forget(user_id)
+        self._copies[user_id] = _Copy(edit, self._outbox.clock.monotonic() + TOKEN_SECONDS, shown)
+        if len(self._copies) > _MAX_COPIES:
+            self._forget(next(iter(self._copies)))
+
+    def _forget(self, user_id: int) -> None:
         self._copies.pop(user_id, None)
 
-    def follow(self, draw: Draw) -> None:
+    def catch_up(self) -> None:
         """Start an edit of each copy that is behind."""
         for user_id, copy in self._copies.items():
             if copy.shown != self._table.revision and user_id not in self._editing:
                 self._editing.add(user_id)
-                self._services.clock.spawn(self._update(user_id, copy, draw))
+                self._outbox.clock.spawn(self._update(user_id, copy))
 
-    async def _update(self, user_id: int, copy: _Copy, draw: Draw) -> None:
+    async def _update(self, user_id: int, copy: _Copy) -> None:
         try:
-            worked = await self._edit(copy, draw)
+            worked = await self._edit(copy)
         finally:
             self._editing.remove(user_id)
         newest = self._copies.get(user_id)
         if newest is copy and not worked:
-            self.forget(user_id)
+            self._forget(user_id)
         elif newest and newest is not copy:
             # Discord may have applied this edit after the answer to a later click.
             newest.shown = None
-        self.follow(draw)
+        self.catch_up()
 
-    async def _edit(self, copy: _Copy, draw: Draw) -> bool:
-        if self._services.clock.monotonic() >= copy.token_until:
+    async def _edit(self, copy: _Copy) -> bool:
+        if self._outbox.clock.monotonic() >= copy.token_until:
             return False
         copy.shown = self._table.revision
-        try:
-            await copy.edit(**draw())
-        except REQUEST_ERRORS as error:
-            self._services.note_failure("editing a private table", error)
-            return False
-        return True
+        edit = partial(copy.edit, **self._frames.for_copy())
+        return await self._outbox.failures.attempt(edit, "editing a private table") is None

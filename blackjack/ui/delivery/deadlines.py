@@ -11,6 +11,8 @@ _SWEEP_SECONDS = 0.1
 
 
 class Deadlines:
+    """The interactions that are waiting for an answer, and when each must be deferred."""
+
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
         self._waiting: dict[int, tuple[float, Callable[[], None]]] = {}

@@ -17,25 +17,35 @@ _WINDOW_SECONDS = 120
 
 
 class Load:
+    """How many interactions are being served, and how late the newest one was."""
+
     def __init__(self) -> None:
         self.in_flight = 0
         self.lateness = 0.0
         """Of the newest interaction. It is 0 unless they come fast enough to be the cause."""
-        self._promptest = [math.inf, math.inf]
-        self._window = self._second = 0
+        self._second = self._window = 0
+        self._count = self._count_before = 0
+        """How many came in this second, and in the one before."""
+        self._promptest = self._promptest_before = math.inf
+        """The least age of any in this window, and in the one before."""
         self._refusals: deque[asyncio.Future[None]] = deque()
-        self._counts = [0, 0]
 
     def note(self, created_at: float, now: float) -> None:
-        if (second := int(now)) != self._second:
-            self._counts = [self._counts[1] if second <= self._second + 2 else 0, 0]
-            self._second = second
-            if (window := second // _WINDOW_SECONDS) != self._window:
-                self._window, self._promptest = window, [self._promptest[1], math.inf]
-        self._counts[1] += 1
+        if int(now) != self._second:
+            self._begin_second(int(now))
+        self._count += 1
         age = now - created_at
-        self._promptest[1] = min(self._promptest[1], age)
-        self.lateness = age - min(self._promptest) if max(self._counts) > _BUSY_PER_SECOND else 0.0
+        self._promptest = min(self._promptest, age)
+        is_busy = max(self._count, self._count_before) > _BUSY_PER_SECOND
+        self.lateness = age - min(self._promptest, self._promptest_before) if is_busy else 0.0
+
+    def _begin_second(self, second: int) -> None:
+        follows_closely = second <= self._second + 2
+        self._count_before = self._count if follows_closely else 0
+        self._second, self._count = second, 0
+        if second // _WINDOW_SECONDS != self._window:
+            self._window = second // _WINDOW_SECONDS
+            self._promptest_before, self._promptest = self._promptest, math.inf
 
     async def turn_to_refuse(self) -> bool:
         """Wait for a turn to tell someone that the bot is too busy. False if too many already wait.

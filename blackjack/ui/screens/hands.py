@@ -1,86 +1,130 @@
 """The lines that show the dealer and each seat, for live tables and past rounds alike."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from collections.abc import Sequence
 
-from blackjack.engine.cards import ACE, VALUES, Card, score
+from blackjack.engine.cards import ACE, VALUES, Card, is_natural, score
 from blackjack.engine.hands import Hand, Seat
-from blackjack.engine.payout import Result, forfeit
-from blackjack.engine.round import Round
-from blackjack.text.words import say
-from blackjack.ui.card_emoji import BACK
+from blackjack.engine.payout import Payout, Result, early_loss
+from blackjack.engine.side_bets import SideBet
+from blackjack.tables.phases import Phase
+from blackjack.tables.view import RoundView, SeatView
+from blackjack.text.names import literal
+from blackjack.text.words import Words
+from blackjack.ui.screens.cards import BACK
+from blackjack.ui.screens.style import Look, bold, row
 
-ShowCards = Callable[[Iterable[Card]], str]
+_ACTING = "▶ "
 
 
-def dealer_lines(cards: Sequence[Card], drawing: bool, show: ShowCards) -> list[str]:
-    """`cards` are those that are face up."""
+def player_name(look: Look, name: str, number: int) -> str:
+    """`number` stands in for the name where names are left out."""
+    if not look.with_names:
+        return bold(look.words.say("table.anonymous", number=number))
+    return bold(literal(name) if name else look.words.say("table.former"))
+
+
+def round_lines(look: Look, round_: RoundView, phase: Phase, currency: str = "") -> list[str]:
+    lines = _dealer_lines(look, round_.dealer, is_drawing=phase is Phase.DEALER)
+    for player in round_.seats:
+        name = player_name(look, player.name, player.number)
+        if player.seat.withdrawn:
+            lines.append(row(name, look.words.say("table.withdrawn")))
+        elif player.payout is None:
+            lines += _playing_lines(look, name, player, is_insuring=phase is Phase.INSURANCE)
+        else:
+            lines += _result_lines(look, name, player, player.payout, round_.dealer)
+            lines += _balance_lines(look, player, player.payout, currency)
+    return lines
+
+
+def _dealer_lines(look: Look, cards: Sequence[Card], is_drawing: bool) -> list[str]:
+    words, name = look.words, bold(look.words.say("dealer.name"))
     if len(cards) == 1:
         upcard = VALUES[cards[0]]
-        return [
-            say("dealer.shows", upcard=say("dealer.ace") if upcard == ACE else upcard),
-            show([cards[0], BACK]),
-        ]
+        shows = words.say("dealer.shows_ace" if upcard == ACE else "dealer.shows", upcard=upcard)
+        return [row(name, shows), look.show_cards([*cards, BACK])]
     total, soft = score(cards)
-    if drawing:
-        return [say("dealer.drawing", total=_total(total, soft)), show(cards)]
-    key = "dealer.bust" if total > 21 else "dealer.natural" if total == 21 and len(cards) == 2 else "dealer.stands"
-    return [say(key, total=total), show(cards)]
+    if is_drawing:
+        line = _ACTING + row(name, _total(words, total, soft))
+    elif total > 21:
+        line = row(name, words.say("dealer.bust", total=total))
+    elif is_natural(cards):
+        line = row(name, words.say("dealer.natural"))
+    else:
+        line = row(name, _total(words, total, soft=False))
+    return [line, look.show_cards(cards)]
 
 
-def playing_lines(name: str, seat: Seat, played: Round, acting: bool, show: ShowCards) -> list[str]:
-    """A seat before the results. `seat` is what has been revealed of it."""
-    if seat.withdrawn:
-        return [say("table.withdrawn", name=name)]
+def _playing_lines(look: Look, name: str, player: SeatView, is_insuring: bool) -> list[str]:
+    words, seat = look.words, player.seat
+    is_being_dealt_to = not seat.done and len(seat.hands[seat.active].cards) == 1
+    is_acting = player.deadline is not None or is_being_dealt_to
     lines: list[str] = []
-    for number, hand in enumerate(seat.hands):
-        label = _label(name, seat, number)
-        if lost := forfeit(hand):
-            line = _result_line(label, hand, lost, 0)
+    for index, hand in enumerate(seat.hands):
+        if lost := early_loss(hand):
+            cells = _outcome(words, hand, lost, dealer_total=0)
         else:
-            line = say("table.hand", name=label, status=_status(hand, number - seat.active), bet=hand.bet)
-        marked = acting and (played.insuring or number == seat.active)
-        lines += (say("table.active", line=line) if marked else line, show(hand.cards))
-    if played.insuring and not seat.insuring:
-        lines.append(say("table.insured", stake=seat.insurance) if seat.insurance else say("table.declined"))
-    elif seat.insurance:
-        lines.append(say("table.insurance_lost", net=-seat.insurance))
-    return lines
+            cells = row(_status(words, hand, index, seat.active), words.say("table.bet", bet=hand.bet))
+        mark = _ACTING if is_acting and (is_insuring or index == seat.active) else ""
+        lines += [mark + row(_label(words, name, seat, index), cells), look.show_cards(hand.cards)]
+    has_insured = any(side_bet.side_bet is SideBet.INSURANCE for side_bet in player.side_bets)
+    if is_insuring and not seat.insuring and not has_insured:
+        lines.append(words.say("table.declined"))
+    return lines + _side_bet_lines(words, player)
 
 
-def result_lines(name: str, played: Round, index: int, show: ShowCards) -> list[str]:
-    seat, payout = played.seats[index], played.payout(index)
-    if seat.withdrawn:
-        return [say("table.withdrawn", name=name)]
-    dealer_total = score(played.dealer)[0]
+def _result_lines(look: Look, name: str, player: SeatView, payout: Payout, dealer: Sequence[Card]) -> list[str]:
+    words, seat = look.words, player.seat
+    dealer_total, _ = score(dealer)
     lines: list[str] = []
-    for number, (hand, result) in enumerate(zip(seat.hands, payout.hands, strict=True)):
-        lines += (_result_line(_label(name, seat, number), hand, result, dealer_total), show(hand.cards))
-    if net := payout.insurance_net:
-        lines.append(say("table.insurance_won" if net > 0 else "table.insurance_lost", net=net))
+    for index, (hand, result) in enumerate(zip(seat.hands, payout.hands, strict=True)):
+        line = row(_label(words, name, seat, index), _outcome(words, hand, result, dealer_total))
+        lines += [line, look.show_cards(hand.cards)]
+    return lines + _side_bet_lines(words, player)
+
+
+def _side_bet_lines(words: Words, player: SeatView) -> list[str]:
+    lines = []
+    for wager in player.side_bets:
+        if wager.net is None:
+            lines.append(words.say(f"side_bet.{wager.side_bet}.open", stake=wager.stake))
+        elif wager.net > 0:
+            lines.append(words.say(f"side_bet.{wager.side_bet}.won", net=wager.net))
+        else:
+            lines.append(words.say(f"side_bet.{wager.side_bet}.lost", net=wager.net))
     return lines
 
 
-def _label(name: str, seat: Seat, number: int) -> str:
-    return say("table.split_hand", name=name, number=number + 1) if len(seat.hands) > 1 else name
+def _balance_lines(look: Look, player: SeatView, payout: Payout, currency: str) -> list[str]:
+    if player.balance is None:
+        return []
+    key = "table.split_balance" if len(player.seat.hands) > 1 else "table.balance"
+    return [look.words.say(key, balance=player.balance, net=payout.net, currency=currency)]
 
 
-@cache
-def _total(total: int, soft: bool) -> str:
-    return say("table.soft", total=total) if soft else str(total)
+def _label(words: Words, name: str, seat: Seat, index: int) -> str:
+    return row(name, words.say("table.split_hand", number=index + 1)) if len(seat.hands) > 1 else name
 
 
-def _status(hand: Hand, hands_ahead: int) -> str:
+def _total(words: Words, total: int, soft: bool) -> str:
+    return words.say("table.soft" if soft else "table.hard", total=total)
+
+
+def _status(words: Words, hand: Hand, index: int, active: int) -> str:
     if hand.natural:
-        return say("table.natural")
-    if hands_ahead < 0:
-        return say("table.doubled" if hand.doubled else "table.stands", total=hand.total)
-    if len(hand.cards) == 1 and not hands_ahead:
-        return say("table.card_coming")
-    return _total(hand.total, hand.soft)
+        return words.say("table.natural")
+    if index < active:
+        return words.say("table.doubled" if hand.doubled else "table.stands", total=hand.total)
+    if index == active and len(hand.cards) == 1:
+        return words.say("table.card_coming")
+    return _total(words, hand.total, hand.soft)
 
 
-def _result_line(label: str, hand: Hand, result: Result, dealer_total: int) -> str:
-    status = say(f"outcome.{result.outcome}", total=hand.total, dealer=dealer_total)
-    key = "table.hand_lost" if result.net < 0 else "table.hand_won" if result.net else "table.hand"
-    return say(key, name=label, status=status, bet=hand.bet, net=result.net)
+def _outcome(words: Words, hand: Hand, result: Result, dealer_total: int) -> str:
+    if result.net > 0:
+        bet = words.say("table.bet_won", bet=hand.bet, net=result.net)
+    elif result.net < 0:
+        bet = words.say("table.bet_lost", bet=hand.bet, net=result.net)
+    else:
+        bet = words.say("table.bet", bet=hand.bet)
+    return row(words.say(f"outcome.{result.outcome}", total=hand.total, dealer=dealer_total), bet)

@@ -1,73 +1,113 @@
-"""Moderators' actions in words: for the reply, `/mod log` and the log channel alike."""
+"""Moderators' actions in words, for the answer, `/mod log` and the log channel alike, and the previews before them."""
 
-import json
-from typing import Any
+from collections.abc import Iterable
 
 import discord
 
-from blackjack.moderation.log import ActionKind
-from blackjack.text.words import literal, say
-from blackjack.ui.request import Ask
-from blackjack.ui.screens.table import EVEN
+from blackjack.moderation.log import ON_BALANCES, ON_MANY_BALANCES, UNDOABLE, ActionKind, BulkTotals, SettingChange
+from blackjack.moderation.new_season import SeasonTotals
+from blackjack.moderation.sheets import Balance, Sheet
+from blackjack.text.names import literal
+from blackjack.text.words import Words
+from blackjack.ui.payload import Payload
+from blackjack.ui.screens.buttons import pager
+from blackjack.ui.screens.settings import setting_value
+from blackjack.ui.screens.style import GREY, bold, embed_of, name_or_mention, row
 from storage.rows import Action
 
-_CHANNELS_LISTED = 3
+_SAMPLE_ROWS = 3
 
 
-def setting_value(key: str, value: Any, brief: bool = False) -> str:
-    if isinstance(value, bool):
-        return say("settings.on" if value else "settings.off")
-    if key == "channels":
-        mentions = [f"<#{channel}>" for channel in value]
-        if brief and len(mentions) > _CHANNELS_LISTED:
-            return say("settings.channel_count", count=len(mentions))
-        return " ".join(mentions) or say("settings.everywhere")
-    if key == "mod_role" or key.endswith("_channel"):
-        return (f"<@&{value}>" if key == "mod_role" else f"<#{value}>") if value else say("settings.none")
-    if isinstance(value, str):
-        return literal(value)
-    return f"{value:,g}" if isinstance(value, float) else f"{value:,}"
+def action_answer(words: Words, action: Action) -> str:
+    """For the moderator who took it."""
+    text = describe_action(words, action)
+    return "\n".join([text, words.say("mod.undo_hint")]) if action.kind in UNDOABLE else text
 
 
-def _person(key: str, user_id: int, name: str) -> str:
-    if not user_id:
-        return say("action.deleted")
-    return say(key, name=name) if name else say("action.unnamed", user_id=user_id)
+def log_post(words: Words, action: Action) -> Payload:
+    """It ends with the ids, since names can be changed and copied, and mentions in an embed often show raw."""
+    key = "action.ids_with_member" if action.target_id else "action.ids"
+    ids = words.say(key, moderator_id=action.moderator_id, member_id=action.target_id)
+    return {"embed": discord.Embed(description=describe_action(words, action), colour=GREY).set_footer(text=ids)}
 
 
-def describe(action: Action) -> str:
-    kind = action.kind
-    if kind == ActionKind.UNDO and (action.target_id or action.subject):
-        kind = "undo_for" if action.target_id else "undo_setting"
-    member = _person("action.member", action.target_id, action.target_name)
-    what = say(f"action.{kind}", member=member, subject=action.subject, undoes=action.undoes)
-    if action.before is not None:
-        what = say("action.balances", what=what, before=action.before, after=action.after)
-    elif action.old is not None and action.new is not None:
-        old, new = json.loads(action.old), json.loads(action.new)
-        if action.kind in (ActionKind.RESET_ALL, ActionKind.IMPORT):
-            what = say("action.balances", what=what, before=old, after=new)
-        else:
-            old_value, new_value = (setting_value(action.subject, value, brief=True) for value in (old, new))
-            what = say("action.values", what=what, old=old_value, new=new_value)
+def log_screen(words: Words, actions: list[Action], page: int, has_more: bool) -> Payload:
+    lines = [describe_action(words, action) for action in actions] or [words.say("mod.log_empty")]
+    embed = embed_of(words.say("mod.log_title"), lines).set_footer(text=words.say("board.page", page=page))
+    return {"embed": embed, "view": pager(words, "log", page, has_more)}
+
+
+def undo_preview(words: Words, action: Action) -> str:
+    lines = [words.say("mod.undo_preview"), describe_action(words, action)]
+    if action.kind in ON_BALANCES:
+        lines.append(words.say("mod.undo_withdraws"))
+    return "\n".join(lines)
+
+
+def new_season_preview(words: Words, totals: SeasonTotals, currency: str) -> str:
+    return words.say(
+        "mod.reset_all_preview",
+        current=totals.season_number,
+        next=totals.season_number + 1,
+        members=totals.members,
+        start=totals.starting_balance,
+        currency=currency,
+        before=totals.effect.before,
+        after=totals.effect.after,
+        stakes=totals.open_stakes,
+    )
+
+
+def import_preview(words: Words, sheet: Sheet, kept: list[Balance], before: int, currency: str) -> str:
+    def quoted(titles: Iterable[str | None]) -> list[str]:
+        return [words.say("mod.column", title=title) for title in titles if title]
+
+    lines = [
+        words.say("mod.import_question", members=len(kept)),
+        words.say("mod.import_columns", titles=quoted([sheet.id_column, sheet.balance_column, sheet.name_column])),
+    ]
+    if sheet.left_columns:
+        lines.append(words.say("mod.import_left", titles=quoted(sheet.left_columns)))
+    after = sum(balance.amount for balance in kept)
+    lines.append(words.say("mod.import_total", before=before, after=after, currency=currency))
+    for balance in kept[:_SAMPLE_ROWS]:
+        name = name_or_mention(balance.user_id, balance.name)
+        lines.append(words.say("mod.import_row", name=name, balance=balance.amount))
+    if skipped := len(sheet.balances) - len(kept):
+        lines.append(words.say("mod.import_skips", count=skipped))
+    return "\n".join([*lines, words.say("mod.import_effect")])
+
+
+def describe_action(words: Words, action: Action) -> str:
+    lines = [f"`#{action.number}` {_what(words, action)}"]
     if action.shortfall:
         key = "action.short_one" if action.target_id else "action.short_many"
-        what = say(key, what=what, shortfall=action.shortfall, count=action.short_balances)
-    moderator = _person("action.moderator", action.moderator_id, action.moderator_name)
-    entry = say("action.entry", number=action.number, what=what, moderator=moderator, at=action.at)
+        lines.append(words.say(key, shortfall=action.shortfall, count=action.short_balances))
+    moderator = name_or_mention(action.moderator_id, action.moderator_name)
+    cells = [words.say("action.by" if action.moderator_id else "action.by_deleted", moderator=moderator, at=action.at)]
     if action.reason:
-        entry = say("action.reason", entry=entry, reason=action.reason)
-    return say("action.undone", entry=entry, number=action.undone_by) if action.undone_by else entry
+        cells.append(literal(action.reason))
+    if action.undone_by:
+        cells.append(words.say("action.undone", number=action.undone_by))
+    return "\n".join([*lines, row(*cells)])
 
 
-def report(ask: Ask, action: Action) -> str:
-    """Post an action to the log channel, and return the words for the moderator who took it."""
-    text = describe(action)
-    # Names can be changed and copied, and mentions in an embed often show as raw ids.
-    key = "action.ids_with_member" if action.target_id else "action.ids"
-    ids = say(key, moderator_id=action.moderator_id, member_id=action.target_id)
-    ask.services.post(
-        ask.room.settings.server.log_channel, discord.Embed(description=text, colour=EVEN).set_footer(text=ids)
-    )
-    undoable = action.kind not in (ActionKind.UNDO, ActionKind.CLOSE_TABLE)
-    return say("mod.undo_hint", action=text) if undoable else text
+def _what(words: Words, action: Action) -> str:
+    is_undo = action.kind == ActionKind.UNDO
+    if changed := SettingChange.of(action):
+        old, new = (setting_value(words, changed.key, value, brief=True) for value in (changed.old, changed.new))
+        key = "action.undo_setting" if is_undo else "action.setting"
+        return words.say(key, key=changed.key, old=old, new=new, undoes=action.undoes)
+    if action.kind in ON_MANY_BALANCES:
+        totals = BulkTotals.of(action)
+        return words.say(f"action.{action.kind}", members=totals.members, before=totals.before, after=totals.after)
+    if action.kind == ActionKind.CLOSE_TABLE:
+        return words.say("action.close_table", channel_id=action.subject)
+    if not action.target_id:
+        return words.say("action.undo" if is_undo else f"action.on_deleted.{action.kind}", undoes=action.undoes)
+    if is_undo:
+        key = "action.undo_ban" if action.before is None else "action.undo_balance"
+    else:
+        key = f"action.{action.kind}"
+    member = bold(literal(action.target_name)) if action.target_name else f"<@{action.target_id}>"
+    return words.say(key, member=member, before=action.before, after=action.after, undoes=action.undoes)

@@ -1,18 +1,18 @@
 """A refusal in words, with the buttons that lead on from it."""
 
-from typing import Any
-
 from discord import ButtonStyle
 
 from blackjack.core.refusals import Refusal
 from blackjack.tables.refusals import ChooseAnotherBet, TournamentTerms
-from blackjack.text.words import say
-from blackjack.ui.screens.buttons import Button, join_button, offer_buttons, view_of
+from blackjack.text.words import Words
+from blackjack.ui.payload import Payload
+from blackjack.ui.screens.buttons import Button, button_controls
+from blackjack.ui.screens.table_buttons import join_button, offer_buttons
 from blackjack.wallets.refusals import Broke
 
 
-def refusal_screen(refusal: Refusal, currency: str) -> dict[str, Any]:
-    sentences = [say(f"refused.{refusal.code}", currency=currency, **vars(refusal))]
+def refusal_screen(words: Words, refusal: Refusal, currency: str) -> Payload:
+    sentences = [words.say(f"refused.{refusal.code}", currency=currency, **vars(refusal))]
     buttons = []
     match refusal:
         case ChooseAnotherBet():
@@ -22,9 +22,9 @@ def refusal_screen(refusal: Refusal, currency: str) -> dict[str, Any]:
         case Broke():
             for claim, way_back in (("daily", refusal.daily), ("rescue", refusal.rescue)):
                 if way_back and way_back.opens_at:
-                    sentences.append(say(f"wallet.{claim}_at", at=way_back.opens_at))
+                    sentences.append(words.say(f"wallet.{claim}_at", at=way_back.opens_at))
                 elif way_back:
-                    sentences.append(say(f"wallet.{claim}_now"))
+                    sentences.append(words.say(f"wallet.{claim}_now"))
                     buttons.append(Button(claim, claim, ButtonStyle.success))
     text = " ".join(sentences)
-    return {"content": text, "view": view_of(buttons)} if buttons else {"content": text}
+    return {"content": text, "view": button_controls(words, buttons)} if buttons else {"content": text}

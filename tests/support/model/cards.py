@@ -17,7 +17,7 @@ def net_of(rules, seat, dealer):
     if seat.withdrawn:
         return 0
     dealer_natural = len(dealer) == 2 and total(dealer) == 21
-    net = seat.insurance * (2 if dealer_natural else -1)
+    net = sum(wager.stake for wager in seat.side_wagers) * (2 if dealer_natural else -1)
     for hand in seat.hands:
         mine, theirs = total(hand.cards), total(dealer)
         if len(seat.hands) == 1 and len(hand.cards) == 2 and mine == 21:

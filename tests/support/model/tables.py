@@ -45,7 +45,7 @@ class Table:
 
     def in_play(self, user):
         seat = self.dealt[user] if self.plays(user) else None
-        return seat.insurance + sum(hand.bet for hand in seat.hands) if seat else 0
+        return sum(wager.stake for wager in seat.side_wagers) + sum(hand.bet for hand in seat.hands) if seat else 0
 
 
 class Tables:
@@ -93,7 +93,7 @@ class Tables:
             assert not table.live or state.tournament.stage == "cancelled", "a hand was lost"
             table.live, table.round, table.dealt = False, 0, {}
             return {}
-        users = [seated.user_id for seated in state.seated]
+        users = [seated.user_id for seated in state.holders]
         if record.number != table.round:
             assert not table.live, "a hand was lost"
             table.round, table.live = record.number, True

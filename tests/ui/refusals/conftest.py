@@ -7,7 +7,7 @@ import pytest
 from discord import Permissions
 
 from blackjack.tables.stored import encode_table
-from blackjack.text.words import catalogue
+from blackjack.text.words import words_in
 from blackjack.worker.pool import Worker, WorkerError
 from storage.schema import metadata
 from tests.support import payloads
@@ -17,7 +17,7 @@ from tests.support.wire import CHANNEL, SERVER
 
 def _pattern(kind):
     """The refusal's words, with anything in each blank."""
-    parts = string.Formatter().parse(catalogue()[f"refused.{kind.code}"])
+    parts = string.Formatter().parse(words_in().catalogue[f"refused.{kind.code}"])
     return "".join(re.escape(text) + (".+" if blank else "") for text, blank, _, _ in parts)
 
 
@@ -35,13 +35,13 @@ class Scene:
         """By user: fields of their member object that differ from the stand-in's."""
 
     async def state(self):
-        casino = self.wire.bot.casino
+        servers = self.wire.bot.servers
         tables = {
-            table.key: (encode_table(table.state), dict(table.deadlines), table.deal_at)
-            for table in casino.tables()
+            table.key: (encode_table(table.state), dict(table.waits.deadlines), table.waits.deal_at)
+            for table in servers.every_table()
             if table.state.open
         }
-        return await casino.house.database.read(_stored_rows), tables
+        return await servers.runtime.database.read(_stored_rows), tables
 
     async def refused(self, kind, attempt, saying=""):
         """`saying` is the part of the answer that holds its figures or names. Returns the answer."""

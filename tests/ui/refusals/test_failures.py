@@ -1,16 +1,8 @@
 import asyncio
 import itertools
 
-from blackjack.core.refusals import (
-    CoachNotReady,
-    ExportRunning,
-    Overloaded,
-    Restarting,
-    ServerBusy,
-    StorageDown,
-    WorkerBusy,
-)
-from blackjack.ui.refusals import Automod, Broken
+from blackjack.core.refusals import CoachNotReady, Overloaded, Restarting, ServerBusy, StorageDown, WorkerBusy
+from blackjack.ui.refusals import Automod, Broken, ExportRunning
 from tests.support.payloads import MODERATOR_ID
 from tests.support.process import until
 from tests.support.wire import ADA, BO, CHANNEL, SERVER
@@ -23,13 +15,13 @@ async def rush(wire):
     for _ in range(101):
         await standin.slash(BO, SERVER, CHANNEL, "help")
     await until(lambda: wire.served == 101)
-    assert wire.bot.services.load.in_flight == 0
+    assert wire.bot.context.outbox.load.in_flight == 0
 
 
 async def test_a_stop(scene, stack):
     stack("T 7 T T")
     table = await scene.shown(ADA, "blackjack")
-    scene.wire.bot.casino.stop()
+    scene.wire.bot.servers.stop()
     await scene.refused(Restarting, scene.click(ADA, table, "Stand"))
 
 
@@ -45,13 +37,13 @@ async def test_a_database_that_is_away(scene, tmp_path, caplog):
 
 
 async def test_an_import_that_is_not_yet_applied(scene, tmp_path, clock):
-    room, database, gone = scene.wire.bot.casino.room(SERVER), tmp_path / "blackjack.db", tmp_path / "gone"
+    server, database, gone = scene.wire.bot.servers.get(SERVER), tmp_path / "blackjack.db", tmp_path / "gone"
 
     def lose_the_database_once_it_is_accepted(_seconds):
-        if room.paused:
+        if server.paused:
             database.rename(gone)
 
-    room.house.ledger.on_commit = lose_the_database_once_it_is_accepted
+    server.runtime.ledger.on_commit = lose_the_database_once_it_is_accepted
     file = scene.upload(f"id,balance\n{ADA},77")
     assert "The rest is applied" in (await scene.confirmed(MODERATOR_ID, "mod import", file=file)).text
     gone.rename(database)

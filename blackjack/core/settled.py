@@ -1,0 +1,37 @@
+"""A round that has just been paid, as one value. Whatever keeps count of play reads this, and nothing else."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from blackjack.engine.hands import Seat
+from blackjack.engine.payout import Payout
+from storage.book import Book
+
+
+class SettledSeat(Struct, frozen=True):
+    user_id: int
+    season: int
+    """In which the bet was placed. The round counts for that season, even if another has begun since."""
+    bet: int
+    """As it was dealt, before any double or split."""
+    seat: Seat
+    payout: Payout
+    decisions: int
+    best_moves: int
+    mistakes: float
+    """What the seat's moves gave away against the best ones, in hundredths."""
+
+
+class SettledRound(Struct, frozen=True):
+    number: int
+    for_credits: bool
+    """False for a tournament's chips."""
+    player_ev: float
+    """What best play wins per unit bet under the round's rules, or 0 if that is not worked out yet."""
+    seats: tuple[SettledSeat, ...]
+    """Without those that a moderator withdrew."""
+
+
+RoundRecorder = Callable[[Book, SettledRound], None]
+"""It runs in the transaction that pays the round. `lifecycle/servers.py` lists them all."""

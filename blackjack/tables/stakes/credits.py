@@ -1,0 +1,81 @@
+"""Play for credits. The ledger holds each stake from the bet until it is paid or returned."""
+
+from collections.abc import Mapping
+
+from blackjack.core.settings import BetLimits, Settings
+from blackjack.core.settled import SettledRound
+from blackjack.engine.hands import Move
+from blackjack.engine.round import Round
+from blackjack.tables.betting import AskedBet, Bettor, agreed_bet
+from blackjack.tables.change import TableChange
+from blackjack.tables.stakes.base import Stakes
+from blackjack.tables.stored import SeatHolder, TableState
+from blackjack.wallets.limits import broke, require_funds
+from blackjack.wallets.reasons import EntryReason
+
+
+class Credits(Stakes):
+    """Bets come from the players' wallets, and winnings go back to them."""
+
+    are_credits = True
+
+    def limits(self, settings: Settings) -> BetLimits:
+        return settings.table.limits
+
+    def at_stake(self, state: TableState, round_: Round | None) -> dict[int, int]:
+        staked = {user_id: player.bet for user_id, player in state.players.items() if player.bet}
+        if round_ and state.live:
+            for holder, seat in zip(state.holders, round_.seats, strict=True):
+                if not seat.withdrawn:
+                    staked[holder.user_id] = staked.get(holder.user_id, 0) + seat.staked
+        return staked
+
+    def free_funds(self, state: TableState, round_: Round, index: int, balances: Mapping[int, int]) -> int:
+        return balances[state.holders[index].user_id]
+
+    def take_bet(self, change: TableChange, user_id: int, asked: AskedBet) -> int:
+        account, limits = change.book.open_account(user_id), self.limits(change.settings)
+        return_bet(change, user_id)
+        if account.balance < limits.lowest:
+            raise broke(change.book, account, change.settings.economy, limits.lowest)
+        usual = change.state.players[user_id].usual_bet or account.last_bet or limits.default
+        bet = agreed_bet(asked, Bettor(change.key, change.state.round_number, usual, account.balance), limits)
+        _hold(change, user_id, EntryReason.BET, bet)
+        account.last_bet, account.left_tournament_at = bet, 0
+        return bet
+
+    def add_to_stake(self, change: TableChange, index: int, move: Move, cost: int) -> None:
+        _hold(change, change.state.holders[index].user_id, EntryReason(move), cost)
+
+    def pay(self, change: TableChange, settled: SettledRound) -> None:
+        book, key = change.book, change.round_entry_key()
+        for player in settled.seats:
+            account, stake = book.account_in(player.season, player.user_id), player.seat.staked
+            book.release(account, change.key, EntryReason.PAYOUT, key, stake, stake + player.payout.net, settled.number)
+            index = change.state.seat_of(player.user_id)
+            assert index is not None
+            # The balance on show includes any bet on the next round, so that it moves by this round's result alone.
+            change.update_holder(index, SeatHolder(player.user_id, change.state.holders[index].name, account.worth))
+
+
+def return_bet(change: TableChange, user_id: int) -> None:
+    """Give back a bet that has not been dealt."""
+    player = change.state.players.get(user_id)
+    if player and player.bet:
+        account = change.book.open_account(user_id)
+        change.book.release(account, change.key, EntryReason.REFUND, change.next_entry_key(), player.bet, player.bet)
+        change.update_player(user_id, bet=0)
+
+
+def return_seats_stake(change: TableChange, index: int) -> None:
+    """Give back all that a seat has staked in the round in play."""
+    assert change.round
+    account, stake = change.book.open_account(change.state.holders[index].user_id), change.round.seats[index].staked
+    key, number = change.round_entry_key(), change.state.round_number
+    change.book.release(account, change.key, EntryReason.REFUND, key, stake, stake, number)
+
+
+def _hold(change: TableChange, user_id: int, reason: EntryReason, amount: int) -> None:
+    account = change.book.open_account(user_id)
+    require_funds(account, amount)
+    change.book.hold(account, change.key, reason, change.next_entry_key(), amount)

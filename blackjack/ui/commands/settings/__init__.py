@@ -1,0 +1,75 @@
+"""`/mod settings`: shows this server's settings, offers the values of each, and changes one."""
+
+import re
+
+from discord import app_commands
+
+from blackjack.core.refusals import NoSetting
+from blackjack.core.settings import SECTIONS
+from blackjack.learning.strategy import player_ev
+from blackjack.moderation.settings import change_setting
+from blackjack.text.names import clean_text
+from blackjack.text.numbers import tidy
+from blackjack.ui.commands.settings import pickers, values
+from blackjack.ui.request import Request
+from blackjack.ui.routes import Routes
+from blackjack.ui.screens.settings import explain_setting, overview_screen, rule_change_notes
+
+routes = Routes()
+
+SettingText = app_commands.Range[str, None, values.MAX_TEXT_LENGTH]
+_SUGGESTED_ORDER = ("server", "economy", "table", "rules")
+"""Discord lists only 25 suggestions, so the settings that no config file can set come first."""
+
+
+def _key(typed: str) -> str:
+    """Takes `Min bet` and `table.min_bet` for `min_bet`."""
+    return re.sub(r"[ -]", "_", tidy(typed).rpartition(".")[2])
+
+
+def _suggest_settings(request: Request, typed: str) -> list[tuple[str, str]]:
+    words, offers = request.words, []
+    for key in sorted(SECTIONS, key=lambda key: _SUGGESTED_ORDER.index(SECTIONS[key])):
+        label = words.say("settings.choice", key=key, about=words.say(f"setting.{key}"))
+        if _key(typed) in f"{SECTIONS[key]} {key}" or tidy(typed) in tidy(label):
+            offers.append((label, key))
+    return offers
+
+
+def _suggest_values(request: Request, typed: str) -> list[tuple[str, str]]:
+    key = _key(request.options.get("setting") or "")
+    if key not in SECTIONS:
+        return []
+    offers = pickers.offers(request, key) if SECTIONS[key] == "server" else values.offers(request, key, typed)
+    return [(label, value) for label, value in offers if tidy(typed) in tidy(label)]
+
+
+@routes.command("mod settings", setting=_suggest_settings, value=_suggest_values)
+async def settings(request: Request, setting: SettingText | None = None, value: SettingText | None = None) -> None:
+    words, server = request.words, request.server
+    if setting is None:
+        await request.reply.private(**overview_screen(words, server.settings, server.runtime.defaults))
+        return
+    key = _key(setting)
+    if key not in SECTIONS:
+        raise NoSetting(key=clean_text(setting))
+    if SECTIONS[key] == "server":
+        await pickers.show_or_change(request, key, value)
+    elif value is None:
+        await request.reply.private(explain_setting(words, server.settings, key))
+    else:
+        await _change(request, key, value)
+
+
+@routes.click("place")
+async def pick(request: Request, key: str) -> None:
+    await pickers.take_picked(request, key)
+
+
+async def _change(request: Request, key: str, text: str) -> None:
+    server = request.server
+    action = await change_setting(server, request.caller, key, values.read_value(request, key, text))
+    lines = [request.report(action)]
+    if SECTIONS[key] == "rules":
+        lines += rule_change_notes(request.words, server.settings.rules, key, await player_ev(server))
+    await request.reply.private("\n".join(lines))

@@ -1,0 +1,115 @@
+"""Sends the frames that no click asked for, such as the dealer's draws: by the newest token, or else by the channel."""
+
+from functools import partial
+from typing import Any
+
+import discord
+
+from blackjack.core.clock import Timer
+from blackjack.tables.handle import TableHandle
+from blackjack.ui.delivery.frames import Frames
+from blackjack.ui.delivery.outbox import Outbox
+from blackjack.ui.delivery.reply import Edit, follow_up
+from blackjack.ui.delivery.sender import Route, Sender, Sent
+
+_PATIENCE_SECONDS = 3
+"""How long a request under way is waited for, before a newer frame is sent past it."""
+_MAX_EDITS_IN_FLIGHT = 3
+_RETRY_SECONDS = (1, 4, 15)
+
+
+class Editor:
+    """Brings one table's messages up to its newest revision. A frame that is overtaken is never sent."""
+
+    def __init__(self, outbox: Outbox, table: TableHandle, frames: Frames, sender: Sender) -> None:
+        self._outbox = outbox
+        self._clock = outbox.clock
+        self._table = table
+        self._frames = frames
+        self._sender = sender
+        self._edits_in_flight: list[Edit] = []
+        self._retries = 0
+        self._timer: Timer | None = None
+        self._awaits_turn = False
+
+    def table_changed(self) -> None:
+        self._retries = 0
+        if self._table.is_changing:
+            # Whoever made this change may be about to answer with it, which saves an edit.
+            self._clock.soon(self.catch_up)
+        else:
+            self.catch_up()
+
+    def catch_up(self, has_turn: bool = False) -> None:
+        """Start the edit that is due. `has_turn` says that the bot's own token may be used at this moment."""
+        message = self._sender.message
+        self._sender.copies.catch_up()
+        if not self._edit_is_due():
+            return
+        if not self._table.message_id:
+            if reposter := message.reposter:
+                message.reposter = None
+                self._start(Route(partial(self._repost, reposter), by_token=True))
+        elif (edit := message.by_token()) and edit not in self._edits_in_flight:
+            self._start(Route(edit, by_token=True))
+        elif edit := message.by_channel():
+            if has_turn:
+                self._start(Route(edit, by_token=False))
+            elif not self._awaits_turn:
+                self._awaits_turn = True
+                self._outbox.pacer.in_turn(self._turn_came)
+
+    def note_outcome(self, sent: Sent) -> None:
+        if sent is not Sent.WORTH_RETRYING:
+            return
+        if self._retries < len(_RETRY_SECONDS):
+            self._catch_up_in(_RETRY_SECONDS[self._retries])
+            self._retries += 1
+        else:
+            self._sender.in_flight.give_up(self._table.revision)
+
+    def _edit_is_due(self) -> bool:
+        """It is not while a request under way may make it needless, or while a retry waits for its time."""
+        in_flight = self._sender.in_flight
+        sent_at = in_flight.newest_sent_at
+        if in_flight.shows(self._table.revision):
+            if sent_at is None:
+                self._sender.message.reposter = None
+            return False
+        is_out_of_memory = self._table.audience is None
+        if self._clock.stopped or is_out_of_memory or len(self._edits_in_flight) >= _MAX_EDITS_IN_FLIGHT:
+            return False
+        if sent_at is not None and (patience := sent_at + _PATIENCE_SECONDS - self._clock.monotonic()) > 0:
+            self._catch_up_in(patience)
+            return False
+        return not (self._timer and self._retries)
+
+    def _catch_up_in(self, seconds: float) -> None:
+        def time_came() -> None:
+            self._timer = None
+            self.catch_up()
+
+        self._timer = self._timer or self._clock.later(seconds, time_came)
+
+    def _turn_came(self) -> None:
+        self._awaits_turn = False
+        self.catch_up(has_turn=True)
+
+    def _start(self, route: Route) -> None:
+        self._edits_in_flight.append(route.edit)
+        sending = self._sender.send(partial(route.edit, **self._frames.for_public()), "editing a table", route)
+
+        async def finish() -> None:
+            try:
+                self.note_outcome(await sending)
+            finally:
+                self._edits_in_flight.remove(route.edit)
+            self.catch_up()
+
+        self._clock.spawn(finish())
+
+    async def _repost(self, reposter: discord.Interaction, **frame: Any) -> None:
+        revision = self._table.revision
+        # An edit clears a part of a message with None, which a new message does not take.
+        posted = await follow_up(reposter, **{part: value for part, value in frame.items() if value is not None})
+        self._sender.adopt(posted, reposter, revision, farewell=None)
