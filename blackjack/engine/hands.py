@@ -42,7 +42,7 @@ class Hand(Struct, frozen=True):
 
     @property
     def natural(self) -> bool:
-        return not self.from_split and is_natural(self.cards)
+        return self.total == 21 and not self.from_split and is_natural(self.cards)
 
     @property
     def bust(self) -> bool:

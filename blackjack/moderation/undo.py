@@ -49,7 +49,7 @@ async def find(server: Server, number: int | None) -> Action:
     else:
         action = await server.queries.action(server.id, number)
     if action is None:
-        raise NothingToUndo if number is None else NoAction(number=number)
+        raise NothingToUndo() if number is None else NoAction(number=number)
     if action.undone_by:
         raise AlreadyUndone(number=action.number, by=action.undone_by)
     if action.kind not in UNDOABLE:

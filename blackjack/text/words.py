@@ -6,7 +6,7 @@ A placeholder names its own formatting, as in `{bet:amount}`. Users' text goes i
 import string
 import tomllib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
@@ -49,12 +49,13 @@ class Words:
         text, slots = self._templates[key]
         for slot, name, format_value in slots:
             values[slot] = format_value(values[name])
-        return text.format_map(values)
+        return text.format_map(values) if values else text
 
     def section(self, name: str) -> dict[str, str]:
         prefix = f"{name}."
         return {key.removeprefix(prefix): text for key, text in self.catalogue.items() if key.startswith(prefix)}
 
+    @lru_cache(maxsize=4096)  # noqa: B019  A language's Words last as long as the process.
     def amount(self, hundredths: int) -> str:
         whole, cents = divmod(abs(hundredths), CREDIT)
         digits = f"{whole:,}.{cents:02}" if cents else f"{whole:,}"

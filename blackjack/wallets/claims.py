@@ -15,6 +15,8 @@ MAX_BONUS_DAYS = 5
 
 
 class Claim(Struct, frozen=True):
+    """What was claimed. The last three concern the daily alone."""
+
     amount: int
     balance: int
     next_at: int = 0
@@ -43,7 +45,7 @@ async def daily(server: Server, caller: Caller) -> Claim:
         bonus = economy.daily_credits * percent // 100 * CREDIT
         amount = economy.daily_credits * CREDIT + bonus
         book.post(account, EntryReason.DAILY, f"daily:{account.entries}", amount)
-        return Claim(amount, account.balance, today.ends_at, account.daily_streak, bonus)
+        return Claim(amount, account.balance, next_at=today.ends_at, streak=account.daily_streak, bonus=bonus)
 
     return await server.commit([caller.user_id], claim)
 

@@ -1,6 +1,7 @@
 """The lines that show the dealer and each seat, for live tables and past rounds alike."""
 
 from collections.abc import Sequence
+from functools import cache, lru_cache
 
 from blackjack.engine.cards import ACE, VALUES, Card, is_natural, score
 from blackjack.engine.hands import Hand, Seat
@@ -16,6 +17,7 @@ from blackjack.ui.screens.style import Look, bold, row
 _ACTING = "▶ "
 
 
+@lru_cache(maxsize=4096)
 def player_name(look: Look, name: str, number: int) -> str:
     """`number` stands in for the name where names are left out."""
     if not look.with_names:
@@ -106,6 +108,7 @@ def _label(words: Words, name: str, seat: Seat, index: int) -> str:
     return row(name, words.say("table.split_hand", number=index + 1)) if len(seat.hands) > 1 else name
 
 
+@cache
 def _total(words: Words, total: int, soft: bool) -> str:
     return words.say("table.soft" if soft else "table.hard", total=total)
 

@@ -1,7 +1,7 @@
 """What all screens have in common: colours, rows, and fitting Discord's limits."""
 
 import io
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 import discord
@@ -49,8 +49,14 @@ def attachment(name: str, data: bytes, description: str | None = None) -> discor
 
 def fit(describe: Callable[[Look], list[str]], look: Look) -> str:
     """An embed's description. It gives up the emoji, and then the names, as far as it takes to fit."""
-    for plainer in (look, Look(look.words, as_text, look.with_names), Look(look.words, as_text, with_names=False)):
+    for plainer in _ever_plainer(look):
         text = "\n".join(describe(plainer))
         if 2 * len(text) <= _MAX_DESCRIPTION or len(text.encode("utf-16-le")) <= 2 * _MAX_DESCRIPTION:
             return text
     return text[: _MAX_DESCRIPTION // 2]
+
+
+def _ever_plainer(look: Look) -> Iterator[Look]:
+    yield look
+    yield look._replace(show_cards=as_text)
+    yield look._replace(show_cards=as_text, with_names=False)
