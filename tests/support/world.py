@@ -24,7 +24,7 @@ from blackjack.tables.kinds import stakes_of
 from blackjack.tables.seating.tournament import AskedTerms
 from blackjack.tables.stored import TableKind
 from blackjack.text.amounts import read_amount
-from blackjack.wallets import claims
+from blackjack.wallets import claims, gifts
 from blackjack.worker import jobs
 from storage.boards import Measure
 from storage.maintenance import audit
@@ -33,6 +33,7 @@ from tests.support.fakes import run_job
 
 SERVER, CHANNEL = 10 << 22, 77
 ADA, BO, CY, DI, MOD = 101, 102, 103, 104, 199
+HOUR, DAY = 3600, 86_400
 
 
 def refused(kind):
@@ -107,6 +108,15 @@ class World:
         change = credits - await self.balance(user)
         return await members.adjust(self.server, self.caller(MOD), self.caller(user), read_amount(f"{change:.2f}"), "")
 
+    async def daily(self, user):
+        return await claims.daily(self.server, self.caller(user))
+
+    async def rescue(self, user):
+        return await claims.rescue(self.server, self.caller(user))
+
+    async def give(self, sender, receiver, amount):
+        return await gifts.give(self.server, self.caller(sender), self.caller(receiver), read_amount(str(amount)))
+
     async def solo(self, user, bet=None, channel=CHANNEL):
         return await self._bet(user, TableKind.SOLO.key(user), bet, channel)
 
@@ -118,6 +128,11 @@ class World:
 
     async def enter(self, user, buy_in=None, hands=None):
         return await actions.enter_tournament(self.tables, self.caller(user), asked_terms(buy_in, hands))
+
+    async def lobby(self, *users, buy_in="100", hands=1):
+        for user in users:
+            table = await self.enter(user, buy_in, hands)
+        return table
 
     async def leave(self, user):
         await leave(self.tables, user)

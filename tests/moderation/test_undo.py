@@ -3,18 +3,22 @@ import asyncio
 import pytest
 
 from blackjack.core.refusals import BadSetting
-from blackjack.moderation import imports, new_season, sheets
-from blackjack.moderation.refusals import Overtaken
+from blackjack.moderation import imports, members, new_season, sheets
+from blackjack.moderation.refusals import (
+    NothingToUndo,
+    Overtaken,
+)
 from blackjack.moderation.sheets import Balance
 from blackjack.privacy import deletion
 from blackjack.tables import actions
 from blackjack.text.amounts import read_amount
 from blackjack.wallets import claims, gifts
-from blackjack.wallets.refusals import RescueNotGiven, WalletFull
+from blackjack.wallets.refusals import (
+    RescueNotGiven,
+    WalletFull,
+)
 from storage.book import MAX_BALANCE
 from tests.support.world import ADA, BO, CY, DI, MOD, World, refused
-
-DAY = 86_400
 
 
 async def grant(world, how, credits):
@@ -77,7 +81,7 @@ async def test_being_named_in_an_action_puts_nobody_on_a_board(world, stack):
 
 async def test_an_undone_season_is_as_if_it_had_never_begun(world, stack):
     await world.set_balance(ADA, 0)
-    await claims.rescue(world.server, world.caller(ADA))
+    await world.rescue(ADA)
     await world.win(stack, ADA)
     await world.win(stack, ADA)
     await world.reset_all()
@@ -96,7 +100,7 @@ async def test_an_undone_season_is_as_if_it_had_never_begun(world, stack):
 
 async def test_undoing_a_reset_brings_back_the_rescue_marks(world):
     await world.set_balance(ADA, 0)
-    await claims.rescue(world.server, world.caller(ADA))
+    await world.rescue(ADA)
     await world.undo(await world.reset(ADA))
     with refused(RescueNotGiven):
         await gifts.give(world.server, world.caller(ADA), world.caller(BO), read_amount("50"))
@@ -109,7 +113,7 @@ async def test_a_ban_and_an_unban_can_be_undone_after_the_account_is_deleted(wor
     unban = await world.ban(ADA, banned=False)
     await deletion.delete(world.tables, ADA)
     if came_back:
-        await claims.daily(world.server, world.caller(ADA))
+        await world.daily(ADA)
     await world.undo(unban)
     assert (await world.account(ADA)).banned
     await world.undo(ban)
@@ -119,7 +123,7 @@ async def test_a_ban_and_an_unban_can_be_undone_after_the_account_is_deleted(wor
 async def test_a_deleted_members_daily_and_their_ban_share_a_batch(world):
     await world.set_balance(ADA, 5)
     await deletion.delete(world.tables, ADA)
-    await asyncio.gather(world.ban(ADA), claims.daily(world.server, world.caller(ADA)), return_exceptions=True)
+    await asyncio.gather(world.ban(ADA), world.daily(ADA), return_exceptions=True)
     assert (await world.account(ADA)).banned
 
 
@@ -192,7 +196,7 @@ async def test_a_new_season_reports_the_totals_at_confirm(world, stack):
     previewed = await new_season.totals(world.tables)
     await world.win(stack, BO, 50)
     await world.join(CY, 30)
-    claim = claims.daily(world.server, world.caller(ADA))
+    claim = world.daily(ADA)
     confirm = new_season.reset_all(world.tables, world.caller(MOD), "", previewed)
     claimed, action = await asyncio.gather(claim, confirm, return_exceptions=True)
     # The daily races the reset, and is either counted or refused.
@@ -277,3 +281,28 @@ async def test_a_ban_and_its_undo_cost_an_entrant_no_buy_in(world):
     await actions.start_tournament(world.tables, world.caller(ADA))
     await world.undo(await world.ban(ADA))
     assert [await world.balance(user) for user in (ADA, BO)] == [1000, 1000]
+
+
+@pytest.mark.parametrize("period", ["today", "week", "season", "all"])
+async def test_undoing_one_of_two_changes_leaves_a_member_on_the_board(world, period):
+    await world.daily(ADA)
+    await world.undo(await world.set_balance(ADA, 70))
+    assert await world.board(period=period) == {ADA: 1100}
+
+
+async def test_bans_and_settings_can_be_undone(world):
+    await world.set(min_bet=25)
+    await members.set_banned(world.tables, world.caller(MOD), world.caller(ADA), True, "")
+    await world.undo()
+    await world.undo()
+    await world.join(ADA, 5)
+    with refused(NothingToUndo):
+        await world.undo()
+
+
+async def test_an_undo_may_make_the_bet_limits_meet(world):
+    await world.set(min_bet=50)
+    lowered = await world.set(min_bet=10)
+    await world.set(max_bet=50)
+    await world.undo(lowered)
+    assert world.server.settings.table.limits.lowest == 5000

@@ -9,19 +9,13 @@ from blackjack.privacy import breaks
 from blackjack.tables import actions
 from blackjack.tables.refusals import LastSeasonsTournament
 from blackjack.text.amounts import read_amount
-from blackjack.wallets import claims, gifts, seasons
+from blackjack.wallets import gifts, seasons
 from blackjack.wallets.refusals import DailyClaimed
-from tests.support.world import ADA, BO, CHANNEL, CY, DI, MOD, refused
-
-HOUR, DAY = 3600, 86_400
+from tests.support.world import ADA, BO, CHANNEL, CY, DAY, DI, HOUR, MOD, refused
 
 
 def at(month, day, hour=0):
     return datetime(2027, month, day, hour, tzinfo=UTC).timestamp()
-
-
-def daily(world, user=ADA):
-    return claims.daily(world.server, world.caller(user))
 
 
 async def go_to(world, time):
@@ -34,7 +28,7 @@ async def go_to(world, time):
 @pytest.mark.parametrize(("old", "new"), [(0, 18), (18, 0)])
 async def test_moving_the_hour_ends_a_month_once_and_when_it_was_said_to(world, old, new):
     await world.set(daily_hour=old, monthly_seasons=True)
-    await daily(world)
+    await world.daily(ADA)
     await world.set(daily_hour=new)
     times = [at(4, 1, old) - 1, at(4, 1, old), at(4, 1, 23), at(5, 1, new) - 1, at(5, 1, new)]
     assert [await go_to(world, time) for time in times] == [1, 2, 2, 2, 3]
@@ -42,21 +36,21 @@ async def test_moving_the_hour_ends_a_month_once_and_when_it_was_said_to(world, 
 
 async def test_moving_the_hour_keeps_todays_board_and_its_stated_end(world, stack):
     await world.win(stack, ADA)
-    assert (await daily(world)).next_at == at(3, 11)
+    assert (await world.daily(ADA)).next_at == at(3, 11)
     await world.set(daily_hour=18)
     assert await world.board("net", "today") == {ADA: 10}
     await go_to(world, at(3, 10, 19))
     with refused(DailyClaimed) as caught:
-        await daily(world)
+        await world.daily(ADA)
     assert caught.value.until == at(3, 11)
     await go_to(world, at(3, 11))
-    claim = await daily(world)
+    claim = await world.daily(ADA)
     assert (claim.streak, claim.next_at, await world.board("net", "today")) == (2, at(3, 12, 18), {})
 
 
 async def test_a_reset_and_its_undo_leave_the_months_end_alone(world):
     await world.set(monthly_seasons=True)
-    await daily(world)
+    await world.daily(ADA)
     await world.set(daily_hour=18)
     action = await world.reset_all()
     assert (await seasons.counted(world.server))[-1].ends_at == at(4, 1)
@@ -87,7 +81,7 @@ async def test_a_buy_in_is_refunded_to_the_season_in_which_it_was_paid(world):
     await actions.start_tournament(world.tables, world.caller(ADA))
     await world.leave(CY)
     await go_to(world, at(4, 1))
-    await daily(world, CY)
+    await world.daily(CY)
     await closing.close_tables(world.tables, world.caller(MOD), CHANNEL, "")
     assert await world.board(season=1) == {ADA: 1000, BO: 1000, CY: 1000}
     assert [await world.balance(user) for user in (ADA, CY)] == [1000, 1100]
@@ -117,10 +111,10 @@ async def test_claims_gifts_and_seasons_go_on_after_a_clock_that_was_a_year_ahea
     now = clock.now()
 
     async def use_everything_up():
-        await daily(world)
+        await world.daily(ADA)
         await gifts.give(world.server, world.caller(ADA), world.caller(BO), read_amount("500"))
         await world.set_balance(ADA, 0)
-        await claims.rescue(world.server, world.caller(ADA))
+        await world.rescue(ADA)
         await world.set_balance(ADA, 1000)
 
     await go_to(world, now + 365 * DAY)
@@ -132,17 +126,17 @@ async def test_claims_gifts_and_seasons_go_on_after_a_clock_that_was_a_year_ahea
 
 async def test_a_clock_that_steps_back_over_midnight_gives_no_second_daily(world):
     await go_to(world, at(3, 11) + 60)
-    await daily(world)
+    await world.daily(ADA)
     await go_to(world, at(3, 10, 23))
-    await daily(world, BO)
+    await world.daily(BO)
     for user in (ADA, BO):
         with refused(DailyClaimed):
-            await daily(world, user)
+            await world.daily(user)
 
 
 async def test_undoing_a_stop_to_monthly_seasons_brings_back_the_stated_end(world):
     await world.set(monthly_seasons=True)
-    await daily(world)
+    await world.daily(ADA)
     await world.set(daily_hour=18)
     await go_to(world, at(4, 1, 5))
     await world.undo(await world.set(monthly_seasons=False))

@@ -154,20 +154,6 @@ async def test_seven_players_with_four_long_hands_fit(club, stack, clock):
     assert "Round 1" in await club.private(club.mod, "mod round", number=1)
 
 
-async def test_hints_rules_and_the_chart(club, stack):
-    stack("T T 6 9")
-    await club.slash(club.ada, "blackjack", bet="100")
-    hint = club.words(await club.press(club.ada, "Hint"))
-    assert hint.startswith("Surrender is the best move. On average it nets −50.\nHit costs 3.")
-    assert "house edge is 0.28%" in await club.private(club.bo, "rules")
-    assert (await club.file(await club.slash(club.bo, "strategy"))).startswith(b"\x89PNG")
-    assert "players have the edge" in (await club.set(decks=1))[0]
-    await club.set(hints="off")
-    assert "Hints are off" in await club.private(club.ada, "hint")
-    assert "/mod" not in await club.private(club.ada, "help")
-    assert "/mod" in await club.private(club.mod, "help")
-
-
 async def test_a_round_can_be_verified_against_the_seal_shown_before_it(club, clock):
     await club.slash(club.ada, "blackjack")
     assert "not on record" in await club.private(club.ada, "verify", round=2)

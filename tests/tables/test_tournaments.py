@@ -21,7 +21,9 @@ from blackjack.tables.refusals import (
 from blackjack.tables.stored import Stage
 from blackjack.text.amounts import read_amount
 from blackjack.wallets import gifts
-from blackjack.wallets.refusals import ReceiveCap
+from blackjack.wallets.refusals import (
+    ReceiveCap,
+)
 from tests.support.world import ADA, BO, CHANNEL, CY, DI, MOD, refused
 
 ADA_LOSES = "T T 8 7 T T"
@@ -29,8 +31,7 @@ ADA_LOSES = "T T 8 7 T T"
 
 
 async def enter(world, *users, buy_in="100", hands=1, start=True):
-    for user in users:
-        table = await world.enter(user, buy_in, hands)
+    table = await world.lobby(*users, buy_in=buy_in, hands=hands)
     if start:
         await actions.start_tournament(world.tables, world.caller(users[0]))
     return table
@@ -308,3 +309,22 @@ async def test_the_total_before_a_new_season_includes_a_forfeit_that_it_refunds(
     await enter(world, ADA, BO, CY)
     await world.leave(CY)
     assert (await world.reset_all()).old == "300000"
+
+
+@pytest.mark.parametrize(("since", "balance"), [("delete", 0), ("reset", 1000)])
+async def test_a_forfeited_buy_in_is_not_refunded_to_an_account_deleted_or_reset_since(world, since, balance):
+    await world.lobby(ADA, BO, CY, DI)
+    await actions.start_tournament(world.tables, world.caller(ADA))
+    await world.leave(CY)
+    await world.leave(DI)
+    await (deletion.delete(world.tables, CY) if since == "delete" else world.reset(CY))
+    await closing.close_tables(world.tables, world.caller(MOD), CHANNEL, "")
+    assert [await world.balance(user) for user in (ADA, CY, DI)] == [1000, balance, 1000]
+
+
+async def test_room_kept_for_a_prize_is_freed_with_the_buy_in(world):
+    await world.lobby(ADA, BO, buy_in="250")
+    with refused(ReceiveCap):
+        await world.give(CY, ADA, 1)
+    await world.leave(ADA)
+    assert await world.give(CY, ADA, 500) == 50_000

@@ -44,3 +44,15 @@ async def test_it_has_ones_own_part_of_rounds_tables_and_imports(world, stack):
     assert (played["bet"], [move["move"] for move in played["moves"]]) == (2500, ["hit", "stand"])
     assert played["bet_interaction"] == "3"
     assert ([row["balance"] for row in data["imported"]], data["table_channels"]) == ([70_000], [str(CHANNEL)])
+
+
+async def test_an_export_has_every_entry_and_ones_own_cards(world, stack):
+    stack("AS 7S KS TS")
+    await world.solo(ADA, 100)
+    [data] = [json.loads(part) async for part in export_own_data(world.tables, ADA)]
+    assert [(entry["reason"], entry["balance"]) for entry in data["entries"]] == [
+        ("opening", 100_000),
+        ("bet", 90_000),
+        ("payout", 115_000),
+    ]
+    assert (data["entries"][-1]["hands"], data["account"]["user_id"]) == (["AS KS"], str(ADA))
