@@ -33,7 +33,7 @@ def _rules(config: Config, overrides: list[str]) -> Rules:
 
 
 def _edge(player_ev: float) -> str:
-    return f"{'Player' if player_ev > 0 else 'Runtime'} edge with best play from a full shoe: {abs(player_ev):.3%}"
+    return f"{'Player' if player_ev > 0 else 'House'} edge with best play from a full shoe: {abs(player_ev):.3%}"
 
 
 def odds(config: Config, rule: list[str], json: bool) -> None:
