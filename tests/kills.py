@@ -87,11 +87,11 @@ def judge(folder, witness):
     worth = "balance + sum(held) OVER (PARTITION BY server_id, user_id ORDER BY sequence)"
     paid = {row[:3]: row[3] for row in rows(folder, f"SELECT server_id, round, user_id, {worth} FROM entries")}
     for server, number, players, record in rows(folder, "SELECT server_id, number, players, record FROM rounds"):
-        played, users = decode_record(record).replay(), [int(user) for user in players.strip(",").split(",")]
-        hands = [hand.cards for seat in played.seats for hand in seat.hands]
-        stored[server, number] = Counter(NAMES[card] for cards in [played.dealer, *hands] for card in cards)
-        for user, seat in zip(users, played.seats, strict=True):
-            wallets[user] += net_of(played.rules, seat, played.dealer)
+        round_, users = decode_record(record).replay(), [int(user) for user in players.strip(",").split(",")]
+        hands = [hand.cards for seat in round_.seats for hand in seat.hands]
+        stored[server, number] = Counter(NAMES[card] for cards in [round_.dealer, *hands] for card in cards)
+        for user, seat in zip(users, round_.seats, strict=True):
+            wallets[user] += net_of(round_.rules, seat, round_.dealer)
         balances = [paid[server, number, user] for user in users]
         assert witness.balances.get((server, number), balances) == balances, "a shown balance was not stored"
     for key, shown in witness.cards.items():

@@ -40,11 +40,11 @@ def break_resume(monkeypatch):
     decode = recovery.decode_table
 
     def with_new_cards(data):
-        state, played = decode(data)
+        state, round_ = decode(data)
         if state.live and not state.record.moves:
             state.record = replace(state.record, deal=replace(state.record.deal, public="other"))
-            played = state.record.replay()
-        return state, played
+            round_ = state.record.replay()
+        return state, round_
 
     monkeypatch.setattr(recovery, "decode_table", with_new_cards)
 

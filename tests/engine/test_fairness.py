@@ -66,8 +66,8 @@ def test_a_lasting_shoe_is_shuffled_under_a_quarter():
 @pytest.fixture
 def proof():
     deal, moves = Deal(Rules(), (2500, 1000), SEED, "11,22"), [(0, Move.STAND), (1, Move.STAND)]
-    played = Round.replay(deal, moves)
-    return json.loads(write_proof(prove(7, deal, moves, [played.payout(seat).net for seat in (0, 1)])))
+    round_ = Round.replay(deal, moves)
+    return json.loads(write_proof(prove(7, deal, moves, [round_.payout(seat).net for seat in (0, 1)])))
 
 
 @pytest.mark.parametrize(

@@ -67,15 +67,15 @@ def deal(stack):
     ],
 )
 def test_a_round_pays(deal, names, moves, bet, net, rules):
-    played = deal(names, moves, bet, **rules)
-    assert played.over
-    assert played.payout(0).net == round(net * 100)
+    round_ = deal(names, moves, bet, **rules)
+    assert round_.over
+    assert round_.payout(0).net == round(net * 100)
 
 
 def test_two_aces_and_a_ten_are_hard_twelve(deal):
-    played = deal("A 7 A 9 T", "hit")
-    hand = played.seats[0].hands[0]
-    assert (hand.total, hand.soft, played.legal(0)) == (12, False, [Move.HIT, Move.STAND])
+    round_ = deal("A 7 A 9 T", "hit")
+    hand = round_.seats[0].hands[0]
+    assert (hand.total, hand.soft, round_.legal(0)) == (12, False, [Move.HIT, Move.STAND])
 
 
 def test_the_dealers_cards_keep_their_order(deal):
@@ -84,16 +84,16 @@ def test_the_dealers_cards_keep_their_order(deal):
 
 @pytest.mark.parametrize(("names", "moves"), [("T 6 6 5 K", "hit"), ("T 6 6 5", "surrender"), ("A 6 K 5", "")])
 def test_the_dealer_does_not_draw_with_no_hand_to_beat(deal, names, moves):
-    played = deal(names, moves)
-    assert played.over
-    assert len(played.dealer) == 2
+    round_ = deal(names, moves)
+    assert round_.over
+    assert len(round_.dealer) == 2
 
 
 def test_a_bust_loses_though_the_dealer_busts_and_a_natural_beats_21(stack):
     for draw, nets in (("K", [-100, 100, 150]), ("5", [-100, -100, 150])):
         stack(f"T T A 6 6 9 K T K {draw}")
-        played = Round.replay(Deal(Rules(), (100,) * 3, b"", draw), [(0, Move.HIT), (1, Move.STAND)])
-        assert [played.payout(seat).net for seat in range(3)] == nets
+        round_ = Round.replay(Deal(Rules(), (100,) * 3, b"", draw), [(0, Move.HIT), (1, Move.STAND)])
+        assert [round_.payout(seat).net for seat in range(3)] == nets
 
 
 def test_split_hands_get_their_cards_one_step_at_a_time(deal):
@@ -126,9 +126,9 @@ def test_the_rules_decide_the_moves(deal, names, moves, rules, legal):
 
 
 def test_a_fork_leaves_the_round_alone(deal):
-    played = deal("2 7 3 T 4 5")
-    played.fork().apply(0, Move.HIT)
-    assert played.apply(0, Move.HIT)[-1].hands[0].total == 9
+    round_ = deal("2 7 3 T 4 5")
+    round_.fork().apply(0, Move.HIT)
+    assert round_.apply(0, Move.HIT)[-1].hands[0].total == 9
 
 
 @settings(max_examples=400)
@@ -137,26 +137,26 @@ def test_any_round_conserves_cards_takes_only_legal_moves_and_pays_right(rules, 
     full = full_shoe(rules.decks)
     start = full if rules.shuffle_every_round else bytes(sorted(chance.sample(full, max(len(full) - gone, 13))))
     deal = Deal(rules, tuple(100 * chance.randint(1, 99) for _ in range(seats)), chance.randbytes(32), "1,2", start)
-    played, moves = Round(deal), []
-    while not played.over:
+    round_, moves = Round(deal), []
+    while not round_.over:
         seat, move = chance.randrange(seats), chance.choice([*Move][:7] * 5 + [Move.SPLIT] * 20 + [*Move][7:])
-        if move in played.legal(seat) or move in (Move.LEAVE, Move.WITHDRAW):
-            played.apply(seat, move)
+        if move in round_.legal(seat) or move in (Move.LEAVE, Move.WITHDRAW):
+            round_.apply(seat, move)
             moves.append((seat, move))
             continue
-        before = played.seats.copy(), played.shoe.cards
+        before = round_.seats.copy(), round_.shoe.cards
         with pytest.raises(IllegalMoveError):
-            played.apply(seat, move)
-        assert (played.seats, played.shoe.cards) == before
-    dealt = Counter([*played.dealer, *(card for seat in played.seats for hand in seat.hands for card in hand.cards)])
-    if played.shoe.refills <= (start != full):
-        assert dealt + Counter(played.shoe.cards) == Counter(full if played.shoe.refills else start)
-    for index, seat in enumerate(played.seats):
+            round_.apply(seat, move)
+        assert (round_.seats, round_.shoe.cards) == before
+    dealt = Counter([*round_.dealer, *(card for seat in round_.seats for hand in seat.hands for card in hand.cards)])
+    if round_.shoe.refills <= (start != full):
+        assert dealt + Counter(round_.shoe.cards) == Counter(full if round_.shoe.refills else start)
+    for index, seat in enumerate(round_.seats):
         assert len(seat.hands) <= rules.max_hands
         assert all(hand.total == total(hand.cards) for hand in seat.hands)
-        assert played.payout(index).net == net_of(rules, seat, played.dealer)
+        assert round_.payout(index).net == net_of(rules, seat, round_.dealer)
     again = Round.replay(deal, moves)
-    assert (again.seats, again.dealer) == (played.seats, played.dealer)
+    assert (again.seats, again.dealer) == (round_.seats, round_.dealer)
 
 
 def test_scores():

@@ -62,33 +62,33 @@ def random_deal(rng):
 
 
 def random_moves(rng, deal):
-    played, moves = Round(deal), []
-    while not played.over:
+    round_, moves = Round(deal), []
+    while not round_.over:
         seat = rng.randrange(len(deal.bets))
-        choices = FORCED if rng.random() < 0.04 else played.legal(seat)
+        choices = FORCED if rng.random() < 0.04 else round_.legal(seat)
         if choices:
             move = Move.SPLIT if Move.SPLIT in choices and rng.random() < 0.7 else rng.choice(choices)
-            played.apply(seat, move)
+            round_.apply(seat, move)
             moves.append((seat, move))
     return moves
 
 
 def proof_of(deal, moves):
-    played = Round.replay(deal, moves)
-    return json.loads(write_proof(prove(1, deal, moves, [played.payout(seat).net for seat in range(len(deal.bets))])))
+    round_ = Round.replay(deal, moves)
+    return json.loads(write_proof(prove(1, deal, moves, [round_.payout(seat).net for seat in range(len(deal.bets))])))
 
 
-def rarities(played, moves):
-    hands = [hand for seat in played.seats for hand in seat.hands]
-    peeked = played.shoe.refills == 0 and not moves and sorted(VALUES[card] for card in played.dealer) == [1, 10]
+def rarities(round_, moves):
+    hands = [hand for seat in round_.seats for hand in seat.hands]
+    peeked = round_.shoe.refills == 0 and not moves and sorted(VALUES[card] for card in round_.dealer) == [1, 10]
     found = {
-        "a peek under a ten": peeked and VALUES[played.dealer[0]] == 10,
-        "a peek with insurance off": peeked and VALUES[played.dealer[0]] == 1,
-        "insurance won": any(wager.net(played.dealer) > 0 for seat in played.seats for wager in seat.side_wagers),
-        "aces split again": any(len(seat.hands) > 2 and VALUES[seat.hands[0].cards[0]] == 1 for seat in played.seats),
+        "a peek under a ten": peeked and VALUES[round_.dealer[0]] == 10,
+        "a peek with insurance off": peeked and VALUES[round_.dealer[0]] == 1,
+        "insurance won": any(wager.net(round_.dealer) > 0 for seat in round_.seats for wager in seat.side_wagers),
+        "aces split again": any(len(seat.hands) > 2 and VALUES[seat.hands[0].cards[0]] == 1 for seat in round_.seats),
         "21 on a split": any(hand.from_split and hand.total == 21 and len(hand.cards) == 2 for hand in hands),
         "a hand left with one card": any(len(hand.cards) == 1 for hand in hands),
-        "a refill": played.shoe.refills > 0,
+        "a refill": round_.shoe.refills > 0,
     }
     return Counter({name: int(happened) for name, happened in found.items()})
 
@@ -124,15 +124,15 @@ def test_both_agree_on_random_rounds_move_by_move():
         moves = random_moves(rng, deal)
         proof = proof_of(deal, moves)
         assert verdicts(proof) == (True, True)
-        played, replay = Round(deal), verifier.Replay(proof)
+        round_, replay = Round(deal), verifier.Replay(proof)
         for seat, move in moves:
             for other in range(len(deal.bets)):
-                assert replay.legal(other) == {*played.legal(other), *FORCED}
-            played.apply(seat, move)
+                assert replay.legal(other) == {*round_.legal(other), *FORCED}
+            round_.apply(seat, move)
             replay.apply(seat, move)
-        left = None if deal.rules.shuffle_every_round else played.shoe.remainder()
+        left = None if deal.rules.shuffle_every_round else round_.shoe.remainder()
         assert replay.next_shoe() == [(left or full_shoe(deal.rules.decks)).count(card) for card in DECK]
-        seen.update(rarities(played, moves))
+        seen.update(rarities(round_, moves))
     assert min(seen.values()) >= 5, seen
 
 

@@ -36,8 +36,8 @@ from blackjack.host import stopping
 from blackjack.ui.client import Bot
 
 async def setup_hook(bot):
-    house = bot.casino.house
-    house.clock.spawn({work})
+    runtime = bot.servers.runtime
+    runtime.clock.spawn({work})
 
 if __name__ == "__main__":
     Bot.setup_hook = setup_hook
@@ -64,7 +64,8 @@ def python(*arguments):
 
 
 @pytest.mark.parametrize(
-    ("work", "is_orderly"), [("house.worker.run(time.sleep, 100)", True), ("asyncio.to_thread(time.sleep, 100)", False)]
+    ("work", "is_orderly"),
+    [("runtime.worker.run(time.sleep, 100)", True), ("asyncio.to_thread(time.sleep, 100)", False)],
 )
 async def test_a_stop_does_not_wait_for_work_that_hangs(tmp_path, standin, work, is_orderly):
     (tmp_path / "script.py").write_text(WITH_BACKGROUND_WORK.format(work=work, last_seconds=60 if is_orderly else 1))

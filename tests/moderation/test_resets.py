@@ -38,7 +38,7 @@ async def take_back(world, number=None):
 
 async def board(world, measure=Measure.CREDITS, season=None):
     found = await leaderboards.leaderboard(world.server, BoardRequest(measure, Period.SEASON, 1, season), 0)
-    return [(place.user_id, place.value // 100) for place in found.rankings]
+    return [(ranking.user_id, ranking.value // 100) for ranking in found.rankings]
 
 
 @pytest.mark.parametrize("everyone", [False, True])

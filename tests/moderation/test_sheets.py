@@ -66,7 +66,7 @@ def test_the_same_table_however_it_was_saved(text):
 
 
 @pytest.mark.parametrize(
-    ("row", "why"),
+    ("row", "refusal"),
     [
         ("1.23457E+17,5", FileRoundedId),
         ("123456789012345000.00,5", FileRoundedId),
@@ -81,14 +81,14 @@ def test_the_same_table_however_it_was_saved(text):
         (f"{B},1,234", FileExtraCells),
     ],
 )
-def test_a_bad_row_is_named(row, why):
-    with refused(why) as caught:
+def test_a_bad_row_is_named(row, refusal):
+    with refused(refusal) as caught:
         sheets.read(f"Title\nid,balance\n{A},10\n{row}\n".encode())
     assert caught.value.row == 4
 
 
 @pytest.mark.parametrize(
-    ("data", "why"),
+    ("data", "refusal"),
     [
         (f"{A},5".encode(), FileNoHeader),
         (b"id,balance\n", FileEmpty),
@@ -98,8 +98,8 @@ def test_a_bad_row_is_named(row, why):
     ],
     ids=range(5),
 )
-def test_a_bad_file_names_its_cause(data, why):
-    with refused(why):
+def test_a_bad_file_names_its_cause(data, refusal):
+    with refused(refusal):
         sheets.read(data)
 
 

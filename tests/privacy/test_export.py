@@ -40,9 +40,9 @@ async def test_it_has_ones_own_part_of_rounds_tables_and_imports(world, stack):
     await world.play(BO, "stand")
     await world.play(ADA, "hit stand")
     data = await exported(world, ADA)
-    played = data["entries"][-1]
-    assert (played["bet"], [move["move"] for move in played["moves"]]) == (2500, ["hit", "stand"])
-    assert played["bet_interaction"] == "3"
+    entry = data["entries"][-1]
+    assert (entry["bet"], [move["move"] for move in entry["moves"]]) == (2500, ["hit", "stand"])
+    assert entry["bet_interaction"] == "3"
     assert ([row["balance"] for row in data["imported"]], data["table_channels"]) == ([70_000], [str(CHANNEL)])
 
 

@@ -71,8 +71,8 @@ async def proof_of(wire, number, server=PLAYING):
 
 async def nets_of(wire, number):
     """As the cards give them, by a verifier that shares no code with the bot."""
-    played = verify(await proof_of(wire, number))
-    return [played.net(seat) for seat in played.seats]
+    replay = verify(await proof_of(wire, number))
+    return [replay.net(seat) for seat in replay.seats]
 
 
 def saved_credits(user):

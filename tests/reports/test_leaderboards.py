@@ -6,7 +6,9 @@ from tests.support.world import ADA, DAY
 
 async def board(world, measure, period=Period.SEASON, page=1, user=0):
     found = await leaderboards.leaderboard(world.server, BoardRequest(Measure(measure), period, page), user)
-    return [(place.rank, place.value / (1 if measure == "streak" else 100)) for place in found.rankings], found.own
+    return [
+        (ranking.rank, ranking.value / (1 if measure == "streak" else 100)) for ranking in found.rankings
+    ], found.own
 
 
 async def test_ties_share_a_rank_on_every_page(world):
@@ -40,6 +42,6 @@ async def test_ranks_hold_on_every_page_with_dormant_and_banned_members(world):
         del credits[user]
     expected = [(1 + sum(other > own for other in credits.values()), own) for own in credits.values()]
     pages = [(await board(world, "credits", Period.ALL_TIME, page=page))[0] for page in range(1, 6)]
-    assert [place for page in pages for place in page] == sorted(expected)
+    assert [ranking for page in pages for ranking in page] == sorted(expected)
     ranks = [(await board(world, "credits", Period.ALL_TIME, page=9, user=user))[1].rank for user in credits]
     assert ranks == [rank for rank, _ in expected]

@@ -125,8 +125,8 @@ class Crowd:
     def tables(self):
         return self.judge.bots_tables
 
-    def see(self, table, state, played):
-        self.judge.tables.see(table.key, table.channel_id, state, played)
+    def see(self, table, state, round_):
+        self.judge.tables.see(table.key, table.channel_id, state, round_)
         if state.record and (count := sum(move.timed_out for move in state.record.moves)):
             self.timeouts[state.record.number] = count
 

@@ -18,14 +18,14 @@ USERS = range(1, 9)
 
 
 async def read_board(server, measure, period, season, user):
-    """Every page, and the user's own place as each page gives it."""
-    places, own, number, has_more = [], set(), 1, True
+    """Every page, and the user's own ranking as each page gives it."""
+    rankings, own, number, has_more = [], set(), 1, True
     while has_more:
         page = await leaderboards.leaderboard(server, BoardRequest(measure, period, number, season), user)
-        places += [(place.user_id, (place.rank, place.value)) for place in page.rankings]
+        rankings += [(ranking.user_id, (ranking.rank, ranking.value)) for ranking in page.rankings]
         own.add(page.own and (page.own.rank, page.own.value))
         number, has_more = number + 1, page.has_more
-    return places, own
+    return rankings, own
 
 
 def every_board(current_season):
@@ -90,11 +90,11 @@ class Judge:
         assert (totals.members, totals.credits) == boards.totals(self.books), "wrong totals"
 
     async def check_board(self, measure, period, season, user):
-        places, own = await read_board(self.server, measure, period, season, user)
+        rankings, own = await read_board(self.server, measure, period, season, user)
         expected = boards.board(self.books, measure, period, season)
-        wrong = f"wrong board of {measure} for {season or period}: {places} and {own}, not {expected}"
-        assert sorted(places) == sorted(expected.items()), wrong
-        assert [place for _, place in places] == sorted(expected.values()), wrong
+        wrong = f"wrong board of {measure} for {season or period}: {rankings} and {own}, not {expected}"
+        assert sorted(rankings) == sorted(expected.items()), wrong
+        assert [ranking for _, ranking in rankings] == sorted(expected.values()), wrong
         assert own == {expected.get(user)}, wrong
         self.tally["boards"] += 1
 

@@ -211,12 +211,12 @@ def verify(proof):
     require(all(seat["bet"] > 0 and seat["bet"] % 100 == 0 for seat in proof["seats"]), "wrong bet")
     fewest = rules["decks"] if rules["shuffle_every_round"] else 0
     require(all(fewest <= count <= rules["decks"] for count in proof["shoe"]), "wrong shoe")
-    played = Replay(proof)
+    replay = Replay(proof)
     for step in proof["moves"]:
-        played.apply(step["seat"], step["move"])
-    require(played.over, "the round is not over")
-    require(played.dealer == proof["dealer"], "wrong dealer's cards")
-    for seat, claimed in zip(played.seats, proof["seats"], strict=True):
+        replay.apply(step["seat"], step["move"])
+    require(replay.over, "the round is not over")
+    require(replay.dealer == proof["dealer"], "wrong dealer's cards")
+    for seat, claimed in zip(replay.seats, proof["seats"], strict=True):
         require([hand.cards for hand in seat.hands] == claimed["hands"], "wrong cards")
-        require(played.net(seat) == claimed["net"], "wrong net")
-    return played
+        require(replay.net(seat) == claimed["net"], "wrong net")
+    return replay

@@ -165,7 +165,7 @@ class World:
         """Its first page, with each value in credits or as a count of wins."""
         asked = BoardRequest(Measure(measure), leaderboards.Period(period), season=season)
         found = await leaderboards.leaderboard(self.servers.get(server), asked, 0)
-        return {place.user_id: place.value / (1 if measure == "streak" else 100) for place in found.rankings}
+        return {ranking.user_id: ranking.value / (1 if measure == "streak" else 100) for ranking in found.rankings}
 
     async def boards(self):
         return {

@@ -10,7 +10,7 @@ from blackjack.tables.refusals import (
 from tests.support.world import ADA, BO
 
 
-async def test_two_clicks_from_one_frame_act_once(world, stack, clock):
+async def test_two_clicks_from_one_moment_act_once(world, stack, clock):
     await world.set(deal_delay_seconds=0)
     stack("8 6 8 T 3 2 3")
     table = await world.solo(ADA, 100)

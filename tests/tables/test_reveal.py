@@ -13,11 +13,11 @@ async def test_the_payout_is_stored_before_the_dealer_is_shown(world, stack, clo
     assert table.reveal.dealer_cards == 1
     await actions.move(world.tables, table.key, ADA, Move.STAND)
     assert await world.balance(ADA) == 1100
-    frames = []
+    shown = []
     for _ in range(4):
-        frames.append((table.reveal.dealer_cards, table.phase))
+        shown.append((table.reveal.dealer_cards, table.phase))
         await clock.advance(0.75)
-    assert frames == [(2, Phase.DEALER), (3, Phase.DEALER), (4, Phase.DEALER), (5, Phase.RESULTS)]
+    assert shown == [(2, Phase.DEALER), (3, Phase.DEALER), (4, Phase.DEALER), (5, Phase.RESULTS)]
 
 
 async def test_a_split_hand_cannot_move_until_its_card_is_shown(world, stack, clock):

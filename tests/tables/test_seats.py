@@ -35,9 +35,9 @@ async def test_seats_act_in_order(world, stack):
     table = await world.shared_round(ADA, BO, CY)
     with refused(NotYourTurn):
         await world.play(CY, "stand")
-    frame = table.moment()
+    moment = table.moment()
     await world.join(DI, 10)
-    await actions.move(world.tables, table.key, ADA, Move.STAND, frame)
+    await actions.move(world.tables, table.key, ADA, Move.STAND, moment)
     assert list(table.waits.deadlines) == [2]
 
 

@@ -322,7 +322,7 @@ async def test_a_forfeited_buy_in_is_not_refunded_to_an_account_deleted_or_reset
     assert [await world.balance(user) for user in (ADA, CY, DI)] == [1000, balance, 1000]
 
 
-async def test_room_kept_for_a_prize_is_freed_with_the_buy_in(world):
+async def test_the_allowance_reserved_for_a_prize_is_freed_with_the_buy_in(world):
     await world.lobby(ADA, BO, buy_in="250")
     with refused(ReceiveCap):
         await world.give(CY, ADA, 1)

@@ -29,7 +29,7 @@ async def test_a_seasons_top_ten_does_not_wait_for_the_next_seasons_stakes(world
     await seasons.end_if_due(world.server)
     await world.join(ADA)
     finale = await seasons.finale(world.server, (await seasons.counted(world.server))[-1])
-    assert [place.user_id for place in finale.rankings] == list(range(11, 1, -1))
+    assert [ranking.user_id for ranking in finale.rankings] == list(range(11, 1, -1))
 
 
 async def test_decembers_season_ends_with_the_year(world, clock):
@@ -53,7 +53,7 @@ async def test_a_monthly_season_lets_an_open_round_finish_then_announces_once(wo
     finales = []
 
     async def announce(finale):
-        finales.append((finale.number, [(place.user_id, place.value) for place in finale.rankings]))
+        finales.append((finale.number, [(ranking.user_id, ranking.value) for ranking in finale.rankings]))
 
     await world.set(monthly_seasons=True, solo_turn_seconds=600)
     await clock.advance(21.5 * 86_400 - 30)

@@ -64,7 +64,7 @@ class Tables:
     def running(self):
         return [table.tournament for table in self.by_key.values() if table.tournament]
 
-    def see(self, key, channel, state, played):
+    def see(self, key, channel, state, round_):
         """Take in one stored change to a table."""
         table = self[key]
         if table.id != state.id:
@@ -77,7 +77,7 @@ class Tables:
             return
         table.open = state.open
         had_stakes = {user for user in table.players | table.dealt.keys() if user in table.bets or table.plays(user)}
-        results = self._see_round(table, state, played)
+        results = self._see_round(table, state, round_)
         table.players = set(state.players) if state.open else set()
         table.bets = {user: state.players[user].bet for user in table.players if state.players[user].bet}
         table.last_bets = {user: bet for user, bet in (table.last_bets | table.bets).items() if user in table.players}
@@ -86,7 +86,7 @@ class Tables:
         else:
             self._see_credits(key, table, results, had_stakes)
 
-    def _see_round(self, table, state, played):
+    def _see_round(self, table, state, round_):
         """Returns each user's result, if this change ended the round."""
         record = state.record
         if record is None:
@@ -98,13 +98,13 @@ class Tables:
             assert not table.live, "a hand was lost"
             table.round, table.live = record.number, True
             table.last_bets |= zip(users, record.deal.bets, strict=True)
-        table.dealt = {user: seat for user, seat in zip(users, played.seats, strict=True) if user}
-        if not (table.live and played.over):
+        table.dealt = {user: seat for user, seat in zip(users, round_.seats, strict=True) if user}
+        if not (table.live and round_.over):
             return {}
         table.live = False
         self.rounds += 1
         seats = {user: seat for user, seat in table.dealt.items() if not seat.withdrawn}
-        return {user: net_of(played.rules, seat, played.dealer) for user, seat in seats.items()}
+        return {user: net_of(round_.rules, seat, round_.dealer) for user, seat in seats.items()}
 
     def _sit(self, user, key):
         member = self.books.open(user)

@@ -30,10 +30,10 @@ def give(scene, sender, receiver, amount):
     return scene.slash(sender, "give", member=User(receiver), amount=str(amount))
 
 
-async def assert_locked_out(scene, why, saying=""):
+async def assert_locked_out(scene, refusal, saying=""):
     for command in ("blackjack", "table", "tournament", "daily"):
-        await scene.refused(why, scene.slash(ADA, command), saying)
-    await scene.refused(why, give(scene, ADA, BO, 5), saying)
+        await scene.refused(refusal, scene.slash(ADA, command), saying)
+    await scene.refused(refusal, give(scene, ADA, BO, 5), saying)
     await scene.refused(CannotReceive, give(scene, BO, ADA, 5), "player1 cannot")
 
 

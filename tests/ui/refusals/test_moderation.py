@@ -121,8 +121,8 @@ async def test_settings_that_cannot_be_set(scene):
 
 
 async def test_files_that_cannot_be_imported(scene):
-    for why, text, saying in BAD_FILES:
-        await scene.refused(why, scene.mod("import", file=scene.upload(text)), saying)
+    for refusal, text, saying in BAD_FILES:
+        await scene.refused(refusal, scene.mod("import", file=scene.upload(text)), saying)
     file = scene.upload(f"id,balance\n{ADA},5")
     await scene.refused(FileTooLarge, scene.mod("import", file=File(file, size=10**7 + 1)), "rows and 10 MB")
     scene.wire.discord.files.clear()

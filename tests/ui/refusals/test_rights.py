@@ -92,10 +92,10 @@ async def test_a_round_of_a_direct_message_is_its_players_alone(scene, stack):
 async def test_nothing_is_staked_or_posted_outside_the_channels_for_play(scene):
     table = await scene.shown(BO, "table")
     form = await scene.click(BO, table, "Change bet")
-    servers = await scene.wire.add_channel("casino")
-    await scene.set(channels=servers.id)
+    allowed = await scene.wire.add_channel("casino")
+    await scene.set(channels=allowed.id)
     for command in ("blackjack", "table", "tournament", "leaderboard"):
-        await scene.refused(WrongChannel, scene.slash(ADA, command), f"<#{servers.id}>")
+        await scene.refused(WrongChannel, scene.slash(ADA, command), f"<#{allowed.id}>")
     await scene.refused(WrongChannel, scene.slash(ADA, "bet", amount="5"))
     await scene.refused(WrongChannel, scene.slash(ADA, "give", member=User(BO), amount="5"))
     await scene.refused(WrongChannel, scene.click(ADA, table, "Deal me in"))
