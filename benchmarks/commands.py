@@ -43,7 +43,7 @@ async def reads(scratch):
                 "first_ms": partial(board.page, skip=0, size=11),
                 "middle_ms": partial(board.page, skip=large.ACCOUNTS // 2, size=11),
                 "last_ms": partial(board.page, skip=large.ACCOUNTS - 10, size=11),
-                "last_rank_ms": partial(board.place_of, user_id=large.VETERAN),
+                "last_rank_ms": partial(board.ranking_of, user_id=large.VETERAN),
             }
             report(
                 f"Board by {measure}",

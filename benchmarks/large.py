@@ -10,7 +10,8 @@ from storage import schema
 from storage.backends.base import Shards
 from storage.backends.sqlite import Sqlite
 from storage.database import Database
-from storage.rows import DAY, WEEK, ServerRow, Terms
+from storage.rows import ServerRow, Terms
+from storage.spans import DAY, WEEK
 from tests.support.players import server_id, user_id
 
 ACCOUNTS = 1_000_000

@@ -7,6 +7,7 @@ from msgspec import Struct
 from sqlalchemy import ColumnElement, Connection, Select, exists, func, literal, select, text
 
 from storage.schema import accounts, bests, standings
+from storage.spans import Span
 
 _MILLION = 1_000_000
 
@@ -15,6 +16,8 @@ _Query = Select[*tuple[Any, ...]]
 
 
 class Measure(StrEnum):
+    """What a board ranks by. Each value is the name of a column of `standings` or `bests`."""
+
     CREDITS = "credits"
     NET = "net"
     BIGGEST = "biggest"
@@ -22,7 +25,17 @@ class Measure(StrEnum):
 
 
 class Ranking(Struct, frozen=True):
+    """A member's rank on a board, and the value that earns it."""
+
     rank: int
+    user_id: int
+    name: str
+    value: int
+
+
+class Listing(Struct, frozen=True):
+    """A member and their value, where the whole board is read in order and needs no ranks."""
+
     user_id: int
     name: str
     value: int
@@ -40,19 +53,19 @@ class Board(Struct, frozen=True):
     """One measure over one period.
 
     A wallet restarts only when it is next used, so a member who has not come back since `season` began still
-    has the last season's credits in their row. They stand at `restart_balance`.
+    has the last season's credits in their row. They are ranked as if they had `restart_balance`.
     """
 
     server_id: int
     measure: Measure
-    span: int
+    span: Span
     period: int
     season: int
     restart_balance: int = 0
     with_banned: bool = False
 
     def page(self, connection: Connection, skip: int, size: int) -> list[Ranking]:
-        """Ties share a rank."""
+        """Up to `size` members, after the first `skip`. Ties share a rank."""
         listed = self._listed(connection)
         rows: list[Any] = []
         offset = skip
@@ -61,17 +74,23 @@ class Board(Struct, frozen=True):
             rows += found
             if len(rows) == size:
                 break
-            offset = 0 if found or not offset else offset - self._count(connection, *stretch.conditions)
-        places: list[Ranking] = []
+            if found:
+                offset = 0
+            elif offset:
+                # The page begins beyond this stretch.
+                offset -= self._count(connection, *stretch.conditions)
+        rankings: list[Ranking] = []
         for position, (user_id, name, value) in enumerate(rows, skip + 1):
-            if places:
-                rank = places[-1].rank if value == places[-1].value else position
-            else:
+            if not rankings:
                 rank = self._rank_at(connection, position, user_id, value)
-            places.append(Ranking(rank, user_id, name, value))
-        return places
+            elif value == rankings[-1].value:
+                rank = rankings[-1].rank
+            else:
+                rank = position
+            rankings.append(Ranking(rank, user_id, name, value))
+        return rankings
 
-    def place_of(self, connection: Connection, user_id: int) -> Ranking | None:
+    def ranking_of(self, connection: Connection, user_id: int) -> Ranking | None:
         listed = self._listed(connection)
         for stretch in self._stretches():
             own = select(stretch.value).where(*listed, *stretch.conditions, self._columns.user_id == user_id)
@@ -158,20 +177,20 @@ class Board(Struct, frozen=True):
         return tuple(conditions)
 
     def _banned(self) -> Select[int]:
-        # Spelt as in its partial index, which SQLite uses for that very term alone.
+        # SQLite uses the partial index only if the condition is spelt exactly as it is there.
         return select(accounts.c.user_id).where(accounts.c.server_id == self.server_id, text("banned"))
 
     def _count(self, connection: Connection, *conditions: ColumnElement[bool]) -> int:
-        """The few who are banned are counted apart, which spares a look-up for each of the many."""
+        """Counts all members and subtracts the banned ones, which is faster than checking each member for a ban."""
         members = select(func.count()).where(*self._members(), *conditions)
         count = connection.scalar(members) or 0
         if not self.with_banned:
             listed = exists().where(self._columns.user_id == accounts.c.user_id, *self._members(), *conditions)
-            count -= (
-                connection.scalar(self._banned().where(listed).with_only_columns(func.count(accounts.c.user_id))) or 0
-            )
+            banned = self._banned().where(listed).with_only_columns(func.count(accounts.c.user_id))
+            count -= connection.scalar(banned) or 0
         return count
 
     @property
     def _columns(self) -> Any:
-        return (standings if self.measure in standings.c else bests).c
+        table = standings if self.measure in standings.c else bests
+        return table.c

@@ -69,6 +69,8 @@ def _sqlite_path(url: str, folder: Path) -> Path | None:
 
 
 class Database:
+    """The connections to one database. Writes take turns on one of them, and reads never wait for those."""
+
     def __init__(self, backend: Backend, claim: Shards | None) -> None:
         self.backend = backend
         self.is_new = False
@@ -106,7 +108,7 @@ class Database:
                 self._checkpoints.cancel()
         await self.checkpoint()
         with suppress(TimeoutError):
-            async with asyncio.timeout(self.backend.patience_seconds and _CLOSE_SECONDS):
+            async with asyncio.timeout(_CLOSE_SECONDS if self.backend.patience_seconds else None):
                 await self._disconnect()
                 await self.backend.aclose()
 
@@ -166,7 +168,7 @@ class Database:
                 await (self._connection or await self._connect()).run_sync(self.backend.compact)
 
     async def begin_era(self) -> None:
-        """For data whose story goes on elsewhere, so that the seeds in it become known."""
+        """Call this when a copy of the data will be played on, since that reveals the seeds stored here."""
         self.era = await self.write(_new_era)
 
     async def recall(self, key: str) -> str | None:
@@ -174,7 +176,7 @@ class Database:
         return value
 
     async def remember(self, key: str, value: str) -> None:
-        await self.write(lambda connection: writes.META.run(connection, [(key, value)]))
+        await self.write(lambda connection: writes.set_meta(connection, key, value))
 
     async def ping(self) -> None:
         """Prove that a write could go through, claiming the shards again if the connection was lost."""
@@ -214,6 +216,7 @@ class Database:
         self.era = await self.recall("era") or ""
 
     async def _start(self, back_up: bool) -> None:
+        """Migrate the data, after a backup if one is asked for and the database is a file."""
         path = self.backend.path if back_up else None
         if path:
             # With a label of its own, an upgrade that keeps failing pushes out no earlier upgrade's backup.
@@ -229,9 +232,9 @@ class Database:
         self.backend.begin_migration(connection)
         if migrate.inspect(connection, self.backend.location) is not migrate.State.CURRENT:
             migrate.upgrade(connection)
-        writes.NEW_META.run(connection, [("secret", secrets.token_hex(32))])
+        writes.set_meta_once(connection, "secret", secrets.token_hex(32))
         # Every start is a change, so the database differs from any copy that was taken while the bot was stopped.
-        writes.META.run(connection, [("started_at", f"{time.time():.0f}")])
+        writes.set_meta(connection, "started_at", f"{time.time():.0f}")
         if self.backend.went_back(connection):
             _new_era(connection)
 
@@ -273,7 +276,8 @@ class Database:
         if connection := self._connection:
             # SQLAlchemy would reconnect an invalidated connection by itself, without the claim.
             with suppress(SQLAlchemyError, OSError):
-                active = (transaction := connection.get_transaction()) and transaction.is_active
+                transaction = connection.get_transaction()
+                active = transaction is not None and transaction.is_active
                 await asyncio.wait_for(connection.rollback(), self.backend.patience_seconds)
                 if active and not connection.invalidated:
                     return
@@ -303,5 +307,5 @@ class Database:
 
 def _new_era(connection: Connection) -> str:
     era = secrets.token_hex(8)
-    writes.META.run(connection, [("era", era)])
+    writes.set_meta(connection, "era", era)
     return era

@@ -1,9 +1,11 @@
 """Statements that remove data for good, and that keep the little that stays of a deleted account."""
 
-from sqlalchemy import Executable, Table, delete, func, select, tuple_, update
+from sqlalchemy import Column, Executable, Table, delete, func, select, tuple_, update
 
 from storage import schema
+from storage.rows import players_text
 from storage.schema import accounts, actions, bests, entries, imports, rounds, standings, tables, tombstones
+from storage.spans import season_span
 
 
 def of_user(server_id: int, user_id: int) -> list[Executable]:
@@ -16,7 +18,7 @@ def of_user(server_id: int, user_id: int) -> list[Executable]:
     return [
         update(rounds)
         .where(rounds.c.server_id == server_id, rounds.c.number.in_(played))
-        .values(players=func.replace(rounds.c.players, f",{user_id},", ",0,")),
+        .values(players=func.replace(rounds.c.players, players_text([user_id]), players_text([0]))),
         logged.where(actions.c.target_id == user_id).values(target_id=0, target_name="", before=None, after=None),
         logged.where(actions.c.moderator_id == user_id).values(moderator_id=0, moderator_name=""),
         *(
@@ -27,8 +29,9 @@ def of_user(server_id: int, user_id: int) -> list[Executable]:
 
 
 def of_season(server_id: int, season: int, user_ids: list[int]) -> list[Executable]:
+    span = season_span(season)
     return [
-        delete(table).where(table.c.user_id.in_(user_ids), table.c.server_id == server_id, table.c.span == season)
+        delete(table).where(table.c.user_id.in_(user_ids), table.c.server_id == server_id, table.c.span == span)
         for table in (standings, bests)
     ]
 
@@ -68,8 +71,8 @@ def of_server(server_id: int) -> list[Executable]:
 def of_old_rows(before: int, most: int) -> list[Executable]:
     """Finished rounds and idle tables. Entries and totals stay, so audits and statistics do not change."""
 
-    def oldest(table: Table, time: str) -> Executable:
-        keys = select(*table.primary_key).where(table.c[time] < before).limit(most)
+    def oldest(table: Table, time: Column[int]) -> Executable:
+        keys = select(*table.primary_key).where(time < before).limit(most)
         return delete(table).where(tuple_(*table.primary_key).in_(keys))
 
-    return [oldest(rounds, "at"), oldest(tables, "active_at")]
+    return [oldest(rounds, rounds.c.at), oldest(tables, tables.c.active_at)]

@@ -4,7 +4,7 @@ import errno
 
 
 class StorageError(Exception):
-    pass
+    """Any failure of storage that can be put into words."""
 
 
 class UnavailableError(StorageError):

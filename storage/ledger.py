@@ -14,35 +14,28 @@ from functools import partial
 from typing import Any, TypeVar
 
 from msgspec import Struct
-from msgspec.structs import astuple
-from sqlalchemy import Connection, Executable, Select, bindparam, select
+from sqlalchemy import Connection, Executable, select
 from sqlalchemy.exc import IntegrityError
 
-from storage import writes
-from storage.book import Book, Page, digest
+from storage import working_set, writes
+from storage.book import Book
 from storage.database import Database, UncertainCommitError
 from storage.errors import DuplicateError, UnavailableError
-from storage.rows import Account, Season, ServerRow, Terms, Tombstone
-from storage.schema import accounts, seasons, servers, tombstones
+from storage.rows import Account, Row, Terms
+from storage.schema import servers
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 MAX_BATCH = 500
 MAX_WAITING = 20_000
-_MAX_PARAMETERS = 5_000
 _BUSY_BATCH = 4
 _BUSY_INTERVAL_SECONDS = 0.04
 
-_SERVERS = select(servers).where(servers.c.server_id.in_(bindparam("ids"))).order_by(servers.c.server_id)
-# Whoever holds a server's row may write its accounts, even those that do not exist yet.
-_LOCK_SERVERS = _SERVERS.with_for_update()
-_ACCOUNTS = select(accounts).where(accounts.c.user_id.in_(bindparam("ids")))
-_TOMBSTONES = select(tombstones).where(tombstones.c.digest.in_(bindparam("ids")))
-_SEASONS = select(seasons).where(seasons.c.server_id.in_(bindparam("ids")))
-
 
 class _Item(Struct):
+    """One caller's change, waiting for its batch, and what came of deciding it."""
+
     terms: Terms
     user_ids: Collection[int]
     decide: Callable[[Book], Any]
@@ -53,6 +46,8 @@ class _Item(Struct):
 
 
 class Ledger:
+    """The queue of changes to the books, and the task that commits them in batches."""
+
     def __init__(self, database: Database, now: Callable[[], float]) -> None:
         self.on_commit: Callable[[float], None] = lambda seconds: None
         self._database = database
@@ -63,7 +58,10 @@ class Ledger:
         self._failing = False
 
     async def run(self, terms: Terms, user_ids: Collection[int], decide: Callable[[Book], T], alone: bool = False) -> T:
-        """Store what `decide` writes in the Book. It may be called again, so it must change nothing else."""
+        """Store what `decide` writes in the Book. It may be called again, so it must change nothing else.
+
+        It can use the accounts of `user_ids` only. With `alone`, no other item shares its batch.
+        """
         if self._in_doubt or len(self._waiting) >= MAX_WAITING:
             raise UnavailableError("The database is not keeping up.")
         answer: asyncio.Future[T] = asyncio.get_running_loop().create_future()
@@ -75,8 +73,9 @@ class Ledger:
     async def dry_run(self, terms: Terms, user_ids: Collection[int], decide: Callable[[Book], T]) -> T:
         """What `run` would return, with nothing stored."""
         wanted = {terms.server_id: set(user_ids)}
-        pages = await self._database.read(lambda connection: self._load(connection, wanted, lock=False))
-        return decide(Book(pages[terms.server_id], terms, self._now()))
+        load = partial(working_set.load, secret=self._database.secret, wanted=wanted, lock=False)
+        loaded = await self._database.read(load)
+        return decide(Book(loaded[terms.server_id], terms, self._now()))
 
     async def drain(self) -> None:
         while self._writer is not None:
@@ -92,9 +91,7 @@ class Ledger:
         waiting = self._waiting
         try:
             while waiting:
-                batch = [waiting.popleft()]
-                while waiting and len(batch) < MAX_BATCH and not (batch[0].alone or waiting[0].alone):
-                    batch.append(waiting.popleft())
+                batch = self._take_batch()
                 started = time.perf_counter()
                 await self._commit(batch)
                 seconds = time.perf_counter() - started
@@ -121,6 +118,7 @@ class Ledger:
             return
         except Exception as error:
             if len(batch) > 1:
+                # The database does not say whose row it refused, so each item gets a transaction of its own.
                 for item in batch:
                     await self._commit([item])
                 return
@@ -151,6 +149,14 @@ class Ledger:
         finally:
             self._in_doubt = False
 
+    def _take_batch(self) -> list[_Item]:
+        waiting = self._waiting
+        batch = [waiting.popleft()]
+        if not batch[0].alone:
+            while waiting and len(batch) < MAX_BATCH and not waiting[0].alone:
+                batch.append(waiting.popleft())
+        return batch
+
     def _take_waiting(self) -> list[_Item]:
         items = list(self._waiting)
         self._waiting.clear()
@@ -163,81 +169,36 @@ class Ledger:
                 item.answer.set_exception(UnavailableError(why))
 
     def _write(self, batch: Sequence[_Item], mark: int, connection: Connection) -> None:
+        """Decide each item on what the ones before it left, then write all that was not refused."""
         wanted: dict[int, set[int]] = defaultdict(set)
         for item in batch:
             wanted[item.terms.server_id].update(item.user_ids)
-        pages = self._load(connection, wanted, lock=True)
-        loaded = {server_id: page.server for server_id, page in pages.items()}
+        loaded = working_set.load(connection, self._database.secret, wanted, lock=True)
+        before = {server_id: working.server_row for server_id, working in loaded.items()}
         now = self._now()
-        rows: dict[writes.Put, list[writes.Row]] = defaultdict(list)
+        rows: list[Row] = []
         statements: list[Executable] = []
-        changed: dict[tuple[int, int], Account] = {}
+        accounts: dict[tuple[int, int], Account] = {}
         for item in batch:
             server_id = item.terms.server_id
-            book = Book(pages[server_id], item.terms, now)
+            book = Book(loaded[server_id], item.terms, now)
             try:
                 item.result, item.error = item.decide(book), None
             except Exception as error:
                 item.error = error
                 continue
             for user_id, account in book.close().items():
-                changed[user_id, server_id] = account
-            for put, new in book.rows.items():
-                rows[put] += new
+                accounts[user_id, server_id] = account
+            rows += book.rows
             statements += book.statements
         if all(item.error for item in batch):
             return
-        rows[writes.ACCOUNT] = [astuple(account) for account in changed.values()]
-        marked = pages[batch[0].terms.server_id].server
+        rows += accounts.values()
+        marked = loaded[batch[0].terms.server_id].server_row
         marked.batch = mark
-        rows[writes.SERVER] = [
-            astuple(page.server)
-            for server_id, page in pages.items()
-            if page.server is marked or page.server != loaded[server_id]
-        ]
-        for put, new in rows.items():
-            if new:
-                put.run(connection, new)
+        for server_id, working in loaded.items():
+            if working.server_row is marked or working.server_row != before[server_id]:
+                rows.append(working.server_row)
+        writes.store(connection, rows)
         for statement in statements:
             connection.execute(statement)
-
-    def _load(self, connection: Connection, wanted: dict[int, set[int]], lock: bool) -> dict[int, Page]:
-        secret = self._database.secret
-        found = _fetch(connection, _LOCK_SERVERS if lock else _SERVERS, sorted(wanted))
-        pages = {row[0]: Page(ServerRow(*row), secret) for row in found}
-        if missing := sorted(wanted.keys() - pages.keys()):
-            if lock:
-                writes.NEW_SERVER.run(connection, [astuple(ServerRow(server_id)) for server_id in missing])
-                return self._load(connection, wanted, lock)
-            pages |= {server_id: Page(ServerRow(server_id), secret) for server_id in missing}
-
-        behind = set()
-        for server_id, user_ids in wanted.items():
-            pages[server_id].accounts = dict.fromkeys(user_ids)
-        for row in _fetch(connection, _ACCOUNTS, list(set().union(*wanted.values()))):
-            account = Account(*row)
-            page = pages.get(account.server_id)
-            if page and account.user_id in page.accounts:
-                page.accounts[account.user_id] = account
-                if account.season < page.server.season:
-                    behind.add(account.server_id)
-
-        unknown = {
-            digest(secret, server_id, user_id): user_id
-            for server_id, page in pages.items()
-            for user_id, account in page.accounts.items()
-            if account is None
-        }
-        for row in _fetch(connection, _TOMBSTONES, list(unknown)):
-            pages[row.server_id].tombstones[unknown[row.digest]] = Tombstone(*row)
-            behind.add(row.server_id)
-        for row in _fetch(connection, _SEASONS, list(behind)):
-            pages[row.server_id].seasons[row.season] = Season(*row)
-        return pages
-
-
-def _fetch(connection: Connection, query: Select[*tuple[Any, ...]], ids: list[int]) -> list[Any]:
-    rows: list[Any] = []
-    for start in range(0, len(ids), _MAX_PARAMETERS):
-        rows += connection.execute(query, {"ids": ids[start : start + _MAX_PARAMETERS]}).all()
-    return rows

@@ -32,6 +32,8 @@ _FRAME_HEADER = struct.Struct(">I4x8s8x")
 
 
 class Header(Struct, frozen=True):
+    """What the first page of a SQLite file says about its state."""
+
     uses_log: bool
     mark: int
     previous_mark: int

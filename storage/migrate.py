@@ -15,6 +15,8 @@ SCRIPTS = Path(__file__).parent / "migrations"
 
 
 class State(Enum):
+    """How a database's schema stands to this release's."""
+
     EMPTY = auto()
     OLDER = auto()
     CURRENT = auto()

@@ -5,12 +5,10 @@ from typing import Any, TypeVar
 
 from sqlalchemy import ColumnElement, Select, Table, Text, cast, exists, func, select
 
-from storage import erasure
-from storage.boards import Board
-from storage.book import ACTION_KEY, digest
+from storage.boards import Board, Listing
+from storage.book import ACTION_KEY
 from storage.database import Database
 from storage.rows import (
-    ALL_TIME,
     DAY_SECONDS,
     OPEN,
     PAYOUT,
@@ -22,9 +20,11 @@ from storage.rows import (
     RoundRow,
     Season,
     ServerRow,
+    SettingsRow,
     Standing,
     TableRow,
     Tombstone,
+    user_digest,
 )
 from storage.schema import (
     accounts,
@@ -40,12 +40,12 @@ from storage.schema import (
     tables,
     tombstones,
 )
+from storage.spans import ALL_TIME, ONLY_PERIOD, season_span
 
 T = TypeVar("T")
 _Query = Select[*tuple[Any, ...]]
-_PRUNE_ROWS = 500
 LONGEST_SEASON_SECONDS = 40 * DAY_SECONDS
-"""A monthly season that ends further off than this was put on a clock that ran ahead."""
+"""A monthly season that ends further off than this got its end from a clock that was ahead."""
 
 
 def _of(table: Table, server_id: int, user_id: int | None = None) -> _Query:
@@ -54,6 +54,8 @@ def _of(table: Table, server_id: int, user_id: int | None = None) -> _Query:
 
 
 class Queries:
+    """The questions that the game asks of the database, each answered with rows as values."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
@@ -69,10 +71,11 @@ class Queries:
         return {*await self._all(int, played), *await self._all(int, logged)}
 
     async def overrides(self, server_id: int | None = None) -> dict[int, str]:
-        return dict(await self._all(_pair, select(settings) if server_id is None else _of(settings, server_id)))
+        query = select(settings) if server_id is None else _of(settings, server_id)
+        return {row.server_id: row.overrides for row in await self._all(SettingsRow, query)}
 
     async def seasons(self, server_id: int) -> list[Season]:
-        """Oldest first, undone ones too. The first season has a row only once it is on the clock."""
+        """Oldest first, undone ones too. The first season has a row only once it is given an end."""
         return await self._all(Season, _of(seasons, server_id).order_by(seasons.c.season))
 
     async def seasons_due(self, now: float) -> list[Season]:
@@ -89,7 +92,7 @@ class Queries:
         return await self._one(Account, _of(accounts, server_id, user_id))
 
     async def tombstone(self, server_id: int, user_id: int) -> Tombstone | None:
-        hashed = digest(self._database.secret, server_id, user_id)
+        hashed = user_digest(self._database.secret, server_id, user_id)
         return await self._one(Tombstone, _of(tombstones, server_id).where(tombstones.c.digest == hashed))
 
     async def members_among(self, server_id: int, user_ids: Collection[int]) -> set[int]:
@@ -150,7 +153,7 @@ class Queries:
         c = actions.c
         query = _of(actions, server_id).order_by(c.number.desc()).offset(skip).limit(size)
         if naming is not None:
-            hashed = digest(self._database.secret, server_id, naming)
+            hashed = user_digest(self._database.secret, server_id, naming)
             query = query.where((c.target_id == naming) | (c.moderator_id == naming) | (c.target_digest == hashed))
         return await self._all(Action, query)
 
@@ -158,13 +161,16 @@ class Queries:
         return await self._one(Action, _of(actions, server_id).where(actions.c.number == number))
 
     async def latest_action(self, server_id: int, kinds: Collection[str]) -> Action | None:
-        """Of those that are not undone."""
+        """The latest action of these kinds that is not undone."""
         return await self._latest_action(server_id, kinds)
 
-    async def later_action(self, action: Action, kinds: Collection[str], **same: object) -> Action | None:
-        """The latest action after this one that is not undone, and whose columns have these values."""
-        equal = [actions.c[name] == value for name, value in same.items()]
-        return await self._latest_action(action.server_id, kinds, actions.c.number > action.number, *equal)
+    async def later_action_on_member(self, action: Action, kinds: Collection[str]) -> Action | None:
+        """The latest action after this one that is not undone, and that has the same `target_digest`."""
+        return await self._latest_action_after(action, kinds, actions.c.target_digest == action.target_digest)
+
+    async def later_action_on_subject(self, action: Action, kinds: Collection[str], subject: str) -> Action | None:
+        """The latest action after this one that is not undone, and that concerns this subject."""
+        return await self._latest_action_after(action, kinds, actions.c.subject == subject)
 
     async def later_shortfall(self, action: Action) -> Action | None:
         """An undo after this action that fell short, and left the action's member at 0."""
@@ -175,14 +181,14 @@ class Queries:
         return await self._one(Action, query.order_by(later.number))
 
     async def later_action_on_any_wallet(self, action: Action, kinds: Collection[str]) -> Action | None:
-        """As `later_action`, of those that name or list a member who has not deleted their account since."""
+        """The latest action after this one that is not undone, and names or lists a member who is not deleted."""
         later = actions.c
         lists_anyone = exists().where(imports.c.server_id == action.server_id, imports.c.action == later.number)
         concerns_anyone = (later.target_id != 0) | lists_anyone
-        return await self._latest_action(action.server_id, kinds, later.number > action.number, concerns_anyone)
+        return await self._latest_action_after(action, kinds, concerns_anyone)
 
     async def later_action_on_wallets(self, action: Action, kinds: Collection[str]) -> Action | None:
-        """As `later_action`, of those that name or list a member whom this one names or lists."""
+        """The latest action after this one that is not undone, and names or lists a member whom this one does."""
         later, theirs, ours = actions.c, imports.alias(), imports.alias()
 
         def lists(rows: Any, number: Any, user_id: Any) -> ColumnElement[bool]:
@@ -195,7 +201,7 @@ class Queries:
             shared = exists().where(theirs.c.server_id == action.server_id, theirs.c.action == later.number)
             shared = shared.where(lists(ours, action.number, theirs.c.user_id)).correlate_except(theirs)
             overlaps = lists(ours, action.number, later.target_id) | shared
-        return await self._latest_action(action.server_id, kinds, later.number > action.number, overlaps)
+        return await self._latest_action_after(action, kinds, overlaps)
 
     async def imported_for(self, server_id: int, user_id: int) -> list[ImportRow]:
         # By the numbers of the server's actions, which lets the primary key find each row.
@@ -211,32 +217,26 @@ class Queries:
         return [*totals, *await self._all(Best, _of(bests, server_id, user_id))]
 
     async def bests(self, server_id: int, season: int, user_ids: Collection[int]) -> list[Best]:
-        return await self._all(Best, _of(bests, server_id).where(bests.c.span == season, bests.c.user_id.in_(user_ids)))
+        query = _of(bests, server_id).where(bests.c.span == season_span(season), bests.c.user_id.in_(user_ids))
+        return await self._all(Best, query)
 
     async def some_standings(self, server_id: int, season: int, size: int) -> list[Standing]:
         c = standings.c
-        return await self._all(Standing, _of(standings, server_id).where(c.span == season, c.period == 0).limit(size))
+        query = _of(standings, server_id).where(c.span == season_span(season), c.period == ONLY_PERIOD)
+        return await self._all(Standing, query.limit(size))
 
-    async def whole_board(self, board: Board, size: int) -> AsyncIterator[list[tuple[int, str, int]]]:
-        """Each member's id, name and value at one instant, best first, `size` at a time."""
+    async def whole_board(self, board: Board, size: int) -> AsyncIterator[list[Listing]]:
+        """Every member as of one instant, best first, `size` at a time."""
         async with self._database.snapshot() as connection:
             for query in await connection.run_sync(board.everyone):
                 async with connection.stream(query) as result:
                     async for rows in result.partitions(size):
-                        yield [(user_id, name, value) for user_id, name, value in rows]
+                        yield [Listing(user_id, name, value) for user_id, name, value in rows]
 
-    async def prune(self, before: float) -> None:
-        """Delete in small steps, so that moves are stored in between."""
-        for statement in erasure.of_old_rows(int(before), _PRUNE_ROWS):
-            deleted = _PRUNE_ROWS
-            while deleted == _PRUNE_ROWS:
-                async with self._database.transaction() as connection:
-                    deleted = (await connection.execute(statement)).rowcount
-
-    async def erase_server(self, server_id: int) -> int:
-        """Returns how many rows that took."""
-        async with self._database.transaction() as connection:
-            return sum([(await connection.execute(step)).rowcount for step in erasure.of_server(server_id)])
+    async def _latest_action_after(
+        self, action: Action, kinds: Collection[str], condition: ColumnElement[bool]
+    ) -> Action | None:
+        return await self._latest_action(action.server_id, kinds, actions.c.number > action.number, condition)
 
     async def _latest_action(
         self, server_id: int, kinds: Collection[str], *conditions: ColumnElement[bool]

@@ -1,40 +1,24 @@
 """Rows as values. Fields stand in the order of their table's columns."""
 
+import hmac
+from collections.abc import Iterable
+
 from msgspec import Struct
+
+from storage.spans import Day, Span
 
 DAY_SECONDS = 86_400
 LARGEST_INTEGER = 2**63 - 1
 OPEN = 2**62
 """The `active_at` of a table that must be resumed after a restart."""
 
-ALL_TIME, DAY, WEEK = 0, -1, -2
-"""Spans of the standings. A positive span is a season."""
-
-
 OPENING, NEW_SEASON, PAYOUT, IMPORT = "opening", "season", "payout", "import"
-"""The reasons of entries that the books themselves go by."""
-
-
-class Day(Struct, frozen=True):
-    """A server's day. Its number is that of the date on which it began."""
-
-    number: int
-    yesterday_at: int
-    starts_at: int
-    ends_at: int
-
-    def period(self, span: int) -> int:
-        if span == DAY:
-            return self.number
-        return week_of(self.number) if span == WEEK else 0
-
-
-def week_of(day: int) -> int:
-    # Day 0 was a Thursday, and weeks start on Monday.
-    return (day + 3) // 7
+"""The reasons for an entry that storage itself tells apart. The game has more."""
 
 
 class ServerRow(Struct):
+    """A server's counters. The ledger locks this row before it changes anything else of that server."""
+
     server_id: int
     season: int = 1
     rounds: int = 0
@@ -45,10 +29,18 @@ class ServerRow(Struct):
     batch: int = 0
     """Marks the last batch, to tell whether a commit that lost its connection went through."""
     day: int = 0
-    """With the three times below, the Day of the last change."""
+    """This and the three times below are the Day on which the last change was made."""
     yesterday_at: int = 0
     day_starts_at: int = 0
     day_ends_at: int = 0
+
+
+class SettingsRow(Struct, frozen=True):
+    """The settings in which a server differs from the host's defaults."""
+
+    server_id: int
+    overrides: str
+    """As JSON."""
 
 
 class Terms(Struct, frozen=True):
@@ -61,21 +53,23 @@ class Terms(Struct, frozen=True):
     def day_start(self, day: int) -> int:
         return day * DAY_SECONDS + self.day_starts_hour * 3600
 
-    def today(self, server: ServerRow, now: float) -> Day:
-        """A day ends when it was said to end, whatever becomes of the hour. The next one takes up the difference."""
+    def today(self, stored: ServerRow, now: float) -> Day:
+        """If the hour at which days start is changed, today still ends on time, and tomorrow is longer or shorter."""
         number = int(now - self.day_start(0)) // DAY_SECONDS
-        if now < server.day_starts_at - DAY_SECONDS:
+        if now < stored.day_starts_at - DAY_SECONDS:
             # The stored day comes from a clock that was far ahead.
             return Day(number, self.day_start(number - 1), self.day_start(number), self.day_start(number + 1))
-        if now < server.day_ends_at:
-            return Day(server.day, server.yesterday_at, server.day_starts_at, server.day_ends_at)
-        if number <= server.day + 1:
-            return Day(server.day + 1, server.day_starts_at, server.day_ends_at, self.day_start(server.day + 2))
-        yesterday_at = server.day_ends_at if number == server.day + 2 else self.day_start(number - 1)
+        if now < stored.day_ends_at:
+            return Day(stored.day, stored.yesterday_at, stored.day_starts_at, stored.day_ends_at)
+        if number <= stored.day + 1:
+            return Day(stored.day + 1, stored.day_starts_at, stored.day_ends_at, self.day_start(stored.day + 2))
+        yesterday_at = stored.day_ends_at if number == stored.day + 2 else self.day_start(number - 1)
         return Day(number, yesterday_at, self.day_start(number), self.day_start(number + 1))
 
 
 class Account(Struct):
+    """One member's wallet, limits and lifetime statistics in one server."""
+
     user_id: int
     server_id: int
     season: int
@@ -109,9 +103,11 @@ class Account(Struct):
     expected: int = 0
     """Expected winnings in millionths of a credit."""
     season_streak: int = 0
-    """How much of the streak was won in this season; the next two count the week and the day of the last win."""
+    """How much of the streak was won in this season."""
     week_streak: int = 0
+    """How much of it was won in the week of the last win."""
     day_streak: int = 0
+    """How much of it was won on the day of the last win."""
     won_on_day: int = 0
     left_tournament_at: int = 0
     """When the last tournament ended for this player, or 0 once they have bet credits since."""
@@ -119,6 +115,11 @@ class Account(Struct):
     @property
     def worth(self) -> int:
         return self.balance + self.held
+
+
+def user_digest(secret: bytes, server_id: int, user_id: int) -> int:
+    """A keyed hash that stands for a member once their id is erased."""
+    return int.from_bytes(hmac.digest(secret, f"{server_id}:{user_id}".encode(), "sha256")[:8], signed=True)
 
 
 class Tombstone(Struct, frozen=True):
@@ -135,8 +136,40 @@ class Tombstone(Struct, frozen=True):
     given: int
     received: int
 
+    @classmethod
+    def of(cls, account: Account, digest: int, season: int) -> "Tombstone":
+        return cls(
+            digest=digest,
+            server_id=account.server_id,
+            season=season,
+            banned=account.banned,
+            break_until=account.break_until,
+            daily_at=account.daily_at,
+            rescue_at=account.rescue_at,
+            gift_day=account.gift_day,
+            given=account.given,
+            received=account.received,
+        )
+
+    def reopened(self, user_id: int) -> Account:
+        """An empty account that is still under these limits."""
+        return Account(
+            user_id=user_id,
+            server_id=self.server_id,
+            season=self.season,
+            banned=self.banned,
+            break_until=self.break_until,
+            daily_at=self.daily_at,
+            rescue_at=self.rescue_at,
+            gift_day=self.gift_day,
+            given=self.given,
+            received=self.received,
+        )
+
 
 class Entry(Struct, frozen=True):
+    """One change of an account's balance or stake. Its key is unique to the account."""
+
     user_id: int
     server_id: int
     sequence: int
@@ -163,9 +196,11 @@ class Reversal(Struct, frozen=True, omit_defaults=True):
 
 
 class Standing(Struct, frozen=True):
+    """A member's credits and winnings over one span, as the leaderboards rank them."""
+
     user_id: int
     server_id: int
-    span: int
+    span: Span
     period: int
     season: int
     credits: int
@@ -178,15 +213,19 @@ class Standing(Struct, frozen=True):
 
 
 class Best(Struct, frozen=True):
+    """A member's biggest win and longest streak over one span."""
+
     user_id: int
     server_id: int
-    span: int
+    span: Span
     period: int
     biggest: int
     streak: int
 
 
 class Season(Struct, frozen=True):
+    """One season of a server. An undone season keeps its row, so that its number is not used again."""
+
     server_id: int
     season: int
     started_at: int
@@ -202,6 +241,8 @@ class Season(Struct, frozen=True):
 
 
 class TableRow(Struct, frozen=True):
+    """A table's latest state, encoded by the game."""
+
     server_id: int
     key: str
     channel_id: int
@@ -210,15 +251,28 @@ class TableRow(Struct, frozen=True):
 
 
 class RoundRow(Struct, frozen=True):
+    """A finished round, encoded by the game, and who played it."""
+
     server_id: int
     number: int
     at: int
     players: str
-    """User ids in seat order, each between commas. A deleted user is 0."""
+    """The ids of the users in seat order, as `players_text` writes them. A deleted user is 0."""
     record: bytes
+
+    @property
+    def user_ids(self) -> list[int]:
+        return [int(user_id) for user_id in self.players.strip(",").split(",")]
+
+
+def players_text(user_ids: Iterable[int]) -> str:
+    """Every id has a comma on both sides, as in ",12,34,", so that SQL can find and replace one whole id."""
+    return f",{','.join(map(str, user_ids))},"
 
 
 class Action(Struct, frozen=True):
+    """One line of the moderators' log, with what it takes to undo it."""
+
     server_id: int
     number: int
     at: int
@@ -246,8 +300,27 @@ class Action(Struct, frozen=True):
 
 
 class ImportRow(Struct, frozen=True):
+    """The balance that an import gives to one member."""
+
     server_id: int
     action: int
     user_id: int
     balance: int
     name: str
+
+
+Row = (
+    ServerRow
+    | SettingsRow
+    | Season
+    | Account
+    | Tombstone
+    | Entry
+    | Standing
+    | Best
+    | TableRow
+    | RoundRow
+    | Action
+    | ImportRow
+)
+"""Anything that the ledger can write."""

@@ -3,13 +3,16 @@
 from msgspec import Struct
 from sqlalchemy import Executable, update
 
-from storage.rows import ALL_TIME, DAY, WEEK, Account, Day, week_of
+from storage.rows import Account, Best, Standing
 from storage.schema import standings
-from storage.writes import Row
+from storage.spans import ALL_TIME, DAY, ONLY_PERIOD, WEEK, Day, season_span, week_of
 
 
 class Tally(Struct):
-    """Counts changes rather than flagging them, so that an undo can take one back."""
+    """What one ledger item adds to one member's standings.
+
+    It counts changes rather than flagging them, so that an undo can take one back.
+    """
 
     first_entry: int
     changes: int = 0
@@ -33,23 +36,30 @@ class Tally(Struct):
         self.count_change()
         self.net = (self.net or 0) + net
 
-    def standings(self, account: Account, today: Day) -> list[Row]:
-        user_id, server_id, season, worth = account.user_id, account.server_id, account.season, account.worth
-        spans = ((season, self.changes), (ALL_TIME, self.changes), (WEEK, self.week_changes), (DAY, self.day_changes))
+    def standings(self, account: Account, today: Day) -> list[Standing]:
+        user_id, server_id, season, credits = account.user_id, account.server_id, account.season, account.worth
+        net, first_entry = self.net, self.first_entry
+        spans = (
+            (season_span(season), ONLY_PERIOD, self.changes),
+            (ALL_TIME, ONLY_PERIOD, self.changes),
+            (WEEK, week_of(today.number), self.week_changes),
+            (DAY, today.number, self.day_changes),
+        )
         return [
-            (user_id, server_id, span, today.period(span), season, worth, self.net, changes, self.first_entry)
-            for span, changes in spans
+            Standing(user_id, server_id, span, period, season, credits, net, changes, first_entry)
+            for span, period, changes in spans
         ]
 
 
-def score(account: Account, net: int, today: Day) -> list[Row]:
-    """Add a round's result to the account, and return the records that it may have set."""
+def add_result(account: Account, net: int, today: Day) -> list[Best]:
+    """Add a round's result to the account's winnings and streaks, and return the bests that it may have set."""
     account.net += net
     if net < 0:
         account.streak = account.season_streak = account.week_streak = account.day_streak = 0
     if net <= 0:
         return []
-    if week_of(account.won_on_day) != week_of(today.number):
+    week = week_of(today.number)
+    if week_of(account.won_on_day) != week:
         account.week_streak = 0
     if account.won_on_day != today.number:
         account.day_streak = 0
@@ -59,15 +69,15 @@ def score(account: Account, net: int, today: Day) -> list[Row]:
     account.week_streak += 1
     account.day_streak += 1
     streaks = (
-        (account.season, account.season_streak),
-        (ALL_TIME, account.streak),
-        (WEEK, account.week_streak),
-        (DAY, account.day_streak),
+        (season_span(account.season), ONLY_PERIOD, account.season_streak),
+        (ALL_TIME, ONLY_PERIOD, account.streak),
+        (WEEK, week, account.week_streak),
+        (DAY, today.number, account.day_streak),
     )
-    return [(account.user_id, account.server_id, span, today.period(span), net, streak) for span, streak in streaks]
+    return [Best(account.user_id, account.server_id, span, period, net, streak) for span, period, streak in streaks]
 
 
 def add_to_past_season(account: Account, season: int, amount: int) -> Executable:
     c = standings.c
-    row = update(standings).where(c.user_id == account.user_id, c.server_id == account.server_id, c.span == season)
-    return row.values(credits=c.credits + amount)
+    own = update(standings).where(c.user_id == account.user_id, c.server_id == account.server_id)
+    return own.where(c.span == season_span(season)).values(credits=c.credits + amount)

@@ -1,80 +1,136 @@
-"""Statements that write whole rows, compiled once per database so that a batch costs one call each."""
+"""Statements that write whole rows, compiled once per database so that a batch costs one call for each table."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable
 from typing import Any
 
-from sqlalchemy import Connection, Table, case, func
+from msgspec.structs import astuple
+from sqlalchemy import Column, ColumnElement, Connection, Table, case, func
 from sqlalchemy.dialects import postgresql, sqlite
 
 from storage import schema
+from storage.rows import (
+    Account,
+    Action,
+    Best,
+    Entry,
+    ImportRow,
+    RoundRow,
+    Row,
+    Season,
+    ServerRow,
+    SettingsRow,
+    Standing,
+    TableRow,
+    Tombstone,
+)
 
-Row = tuple[Any, ...]
+_Statement = sqlite.Insert | postgresql.Insert
+_Assignments = dict[Column[Any], ColumnElement[Any]]
 
 
-class Put:
-    """Inserts rows. A row that exists is overwritten with `replace`, kept with `keep`, and else an error."""
+class Insert:
+    """Inserts rows into one table. A row whose key is already there is an error."""
 
-    def __init__(self, table: Table, replace: bool = False, keep: bool = False) -> None:
+    def __init__(self, table: Table) -> None:
         self.table = table
-        self._replace = replace
-        self._keep = keep
-        self._sql: dict[str, str] = {}
+        self._sql_by_dialect: dict[str, str] = {}
 
-    def run(self, connection: Connection, rows: Sequence[Row]) -> None:
+    def run(self, connection: Connection, values: list[tuple[Any, ...]]) -> None:
+        """Each tuple holds one row's values, in the order of the table's columns."""
         dialect = connection.dialect
-        if dialect.name not in self._sql:
-            insert = (sqlite if dialect.name == "sqlite" else postgresql).insert(self.table)
-            if self._replace:
-                keys = list(self.table.primary_key)
-                insert = insert.on_conflict_do_update(index_elements=keys, **self._on_conflict(insert.excluded))
-            elif self._keep:
-                insert = insert.on_conflict_do_nothing()
-            self._sql[dialect.name] = str(insert.compile(dialect=dialect))
-        connection.exec_driver_sql(self._sql[dialect.name], list(rows))
+        if dialect.name not in self._sql_by_dialect:
+            insert = sqlite.insert(self.table) if dialect.name == "sqlite" else postgresql.insert(self.table)
+            self._sql_by_dialect[dialect.name] = str(self._on_conflict(insert).compile(dialect=dialect))
+        connection.exec_driver_sql(self._sql_by_dialect[dialect.name], values)
 
-    def _on_conflict(self, new: Any) -> dict[str, Any]:
-        return {"set_": {column.name: new[column.name] for column in self.table.c if not column.primary_key}}
+    def _on_conflict(self, insert: _Statement) -> _Statement:
+        return insert
 
 
-class _AddStanding(Put):
+class _InsertIfNew(Insert):
+    """Keeps a row that is already there."""
+
+    def _on_conflict(self, insert: _Statement) -> _Statement:
+        return insert.on_conflict_do_nothing()
+
+
+class _Overwrite(Insert):
+    """Replaces a row that is already there."""
+
+    def _on_conflict(self, insert: _Statement) -> _Statement:
+        return self._update(insert, {})
+
+    def _update(self, insert: _Statement, merged: _Assignments, where: ColumnElement[bool] | None = None) -> _Statement:
+        """Every column takes the new row's value, except those that `merged` works out from both rows."""
+        new: _Assignments = {column: insert.excluded[column.key] for column in self.table.c if not column.primary_key}
+        return insert.on_conflict_do_update(index_elements=list(self.table.primary_key), set_=new | merged, where=where)
+
+
+class _AddStanding(_Overwrite):
     """Adds to the row of the same period, and starts afresh when a new day or week has begun."""
 
-    def _on_conflict(self, new: Any) -> dict[str, Any]:
-        old = self.table.c
-        added = {
-            "net": func.coalesce(old.net + new.net, old.net, new.net),
-            "changes": old.changes + new.changes,
-            "first_entry": old.first_entry,
+    def _on_conflict(self, insert: _Statement) -> _Statement:
+        old, new = self.table.c, insert.excluded
+        same_period = old.period == new.period
+        merged: _Assignments = {
+            old.net: case((same_period, func.coalesce(old.net + new.net, old.net, new.net)), else_=new.net),
+            old.changes: case((same_period, old.changes + new.changes), else_=new.changes),
+            old.first_entry: case((same_period, old.first_entry), else_=new.first_entry),
         }
-        merged = {name: case((old.period == new.period, value), else_=new[name]) for name, value in added.items()}
-        return {"set_": super()._on_conflict(new)["set_"] | merged}
+        return self._update(insert, merged)
 
 
-class _KeepBest(Put):
-    """Leaves the row untouched unless a record is beaten, or a new day or week has begun."""
+class _KeepBest(_Overwrite):
+    """Leaves the row untouched unless a best is beaten, or a new day or week has begun."""
 
-    def _on_conflict(self, new: Any) -> dict[str, Any]:
-        old = self.table.c
-        same = old.period == new.period
-        kept = {
-            name: case((same & (old[name] > new[name]), old[name]), else_=new[name]) for name in ("biggest", "streak")
+    def _on_conflict(self, insert: _Statement) -> _Statement:
+        old, new = self.table.c, insert.excluded
+        same_period = old.period == new.period
+        merged: _Assignments = {
+            old.biggest: case((same_period & (old.biggest > new.biggest), old.biggest), else_=new.biggest),
+            old.streak: case((same_period & (old.streak > new.streak), old.streak), else_=new.streak),
         }
-        beaten = ~same | (new.biggest > old.biggest) | (new.streak > old.streak)
-        return {"set_": {"period": new.period, **kept}, "where": beaten}
+        is_beaten = ~same_period | (new.biggest > old.biggest) | (new.streak > old.streak)
+        return self._update(insert, merged, where=is_beaten)
 
 
-META = Put(schema.meta, replace=True)
-NEW_META = Put(schema.meta, keep=True)
-SERVER = Put(schema.servers, replace=True)
-NEW_SERVER = Put(schema.servers, keep=True)
-SETTINGS = Put(schema.settings, replace=True)
-SEASON = Put(schema.seasons, replace=True)
-ACCOUNT = Put(schema.accounts, replace=True)
-TOMBSTONE = Put(schema.tombstones, replace=True)
-ENTRY = Put(schema.entries)
-STANDING = _AddStanding(schema.standings, replace=True)
-BEST = _KeepBest(schema.bests, replace=True)
-TABLE = Put(schema.tables, replace=True)
-ROUND = Put(schema.rounds)
-ACTION = Put(schema.actions, replace=True)
-IMPORT = Put(schema.imports)
+_INSERTS: dict[type[Row], Insert] = {
+    ServerRow: _Overwrite(schema.servers),
+    SettingsRow: _Overwrite(schema.settings),
+    Season: _Overwrite(schema.seasons),
+    Account: _Overwrite(schema.accounts),
+    Tombstone: _Overwrite(schema.tombstones),
+    Entry: Insert(schema.entries),
+    Standing: _AddStanding(schema.standings),
+    Best: _KeepBest(schema.bests),
+    TableRow: _Overwrite(schema.tables),
+    RoundRow: Insert(schema.rounds),
+    Action: _Overwrite(schema.actions),
+    ImportRow: Insert(schema.imports),
+}
+_NEW_SERVER = _InsertIfNew(schema.servers)
+_META = _Overwrite(schema.meta)
+_NEW_META = _InsertIfNew(schema.meta)
+
+
+def store(connection: Connection, rows: Iterable[Row]) -> None:
+    """Rows of the same table are written in the order given."""
+    values: dict[type[Row], list[tuple[Any, ...]]] = defaultdict(list)
+    for row in rows:
+        values[type(row)].append(astuple(row))
+    for kind, of_kind in values.items():
+        _INSERTS[kind].run(connection, of_kind)
+
+
+def add_servers(connection: Connection, server_ids: Iterable[int]) -> None:
+    """Another process may have added one of them meanwhile, and its row is then kept."""
+    _NEW_SERVER.run(connection, [astuple(ServerRow(server_id)) for server_id in server_ids])
+
+
+def set_meta(connection: Connection, key: str, value: str) -> None:
+    _META.run(connection, [(key, value)])
+
+
+def set_meta_once(connection: Connection, key: str, value: str) -> None:
+    _NEW_META.run(connection, [(key, value)])

@@ -70,15 +70,15 @@ def refuse_too_much(monkeypatch):
 
 
 def break_a_board(monkeypatch):
-    score = tally.score
+    add_result = tally.add_result
 
     def losses_keep_streaks(account, net, today):
         if net < 0:
             account.net += net
             return []
-        return score(account, net, today)
+        return add_result(account, net, today)
 
-    monkeypatch.setattr(tally, "score", losses_keep_streaks)
+    monkeypatch.setattr(tally, "add_result", losses_keep_streaks)
 
 
 def break_undo(monkeypatch):

@@ -16,8 +16,9 @@ from storage.backends.base import Shards
 from storage.backends.sqlite import copy_file
 from storage.database import Database, backend_for
 from storage.maintenance import transfer
-from storage.maintenance.audit import check as check_books
-from storage.maintenance.restore import restore as restore_backup
+from storage.maintenance.audit import check_books
+from storage.maintenance.purge import purge_server
+from storage.maintenance.restore import restore_backup
 
 
 async def audit(config: Config) -> None:
@@ -55,9 +56,9 @@ async def restore(config: Config, file: Path) -> None:
 async def forget(config: Config, server: int | None, user: int | None) -> None:
     """Claims every shard, since a running bot would write its tables back."""
     async with open_servers(replace(config, discord=DiscordConfig()), Clock(), create=False) as servers:
-        queries = servers.runtime.queries
+        database, queries = servers.runtime.database, servers.runtime.queries
         if server:
-            known = await queries.erase_server(server)
+            known = await purge_server(database, server)
             print(f"Erased server {server}." if known else f"Nothing was stored about server {server}.")
         elif user:
             server_ids = await queries.servers_of(user)
@@ -67,7 +68,7 @@ async def forget(config: Config, server: int | None, user: int | None) -> None:
                         await change_table(tables, table, lambda change: change.seating.close(change))
                 await deletion.delete(tables, user)
             print(f"Erased user {user} from {len(server_ids)} servers.")
-        await servers.runtime.database.compact()
+        await database.compact()
     print("Backups keep what they held until they are rotated out or deleted.")
 
 

@@ -15,6 +15,7 @@ from blackjack.moderation import bulk
 from blackjack.wallets import seasons
 from storage.errors import StorageError, UnavailableError
 from storage.maintenance import backups
+from storage.maintenance.purge import purge_old_rows
 from storage.rows import DAY_SECONDS
 
 log = logging.getLogger(__name__)
@@ -114,7 +115,7 @@ class Upkeep:
         clock = self._runtime.clock
         self._clock_offsets.append(clock.now() - clock.monotonic())
         now = clock.monotonic() + min(self._clock_offsets)
-        await self._runtime.queries.prune(now - self._keep_rounds_days * DAY_SECONDS)
+        await purge_old_rows(self._runtime.database, now - self._keep_rounds_days * DAY_SECONDS)
 
     async def _back_up(self) -> None:
         backend = self._runtime.database.backend

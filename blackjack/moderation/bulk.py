@@ -79,9 +79,9 @@ async def resume(tables: Tables) -> None:
 
 def _advance(step: _Step, book: Book, changes: list[TableChange]) -> Action:
     if step.user_ids:
-        book.server.job_cursor = step.user_ids[-1]
+        book.server_row.job_cursor = step.user_ids[-1]
     else:
-        book.server.job = 0
+        book.server_row.job = 0
     action = step.apply(book, changes)
     book.save(action)
     return action

@@ -58,7 +58,7 @@ async def import_balances(tables: Tables, moderator: Member, reason: str, balanc
                 change.seating.withdraw_together(change, listed)
             # Each step adds its rows to the count and the totals.
             action = log_action(book, ActionKind.IMPORT, moderator, reason, **BulkTotals().details())
-            book.server.job, book.server.job_cursor = action.number, 0
+            book.server_row.job, book.server_row.job_cursor = action.number, 0
             return action
 
         return await bulk.finish(tables, await change_every_table(tables, accept))
@@ -68,5 +68,11 @@ def _stage(balances: Sequence[Balance], book: Book) -> None:
     for balance in balances:
         if not book.is_erased(balance.user_id):
             book.save(
-                ImportRow(book.server.server_id, book.server.actions + 1, balance.user_id, balance.amount, balance.name)
+                ImportRow(
+                    book.server_row.server_id,
+                    book.server_row.actions + 1,
+                    balance.user_id,
+                    balance.amount,
+                    balance.name,
+                )
             )

@@ -93,7 +93,7 @@ def log_action(
     member: Member | None = None,
     **details: Unpack[Details],
 ) -> Action:
-    server = book.server
+    server = book.server_row
     if server.job:
         raise ServerBusy
     server.actions += 1

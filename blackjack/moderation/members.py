@@ -39,7 +39,7 @@ async def adjust(server: Server, moderator: Member, member: Member, typed: Typed
         before, amount = account.balance, hundredths_of(typed, account.balance)
         if not amount:
             raise BadAmount
-        if account.season != book.server.season:
+        if account.season != book.server_row.season:
             raise SeasonEnding
         if before + amount < 0:
             raise TakesTooMuch(name=member.name, balance=before)

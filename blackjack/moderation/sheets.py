@@ -28,6 +28,7 @@ from blackjack.moderation.sheet_layout import Row, find_table
 from blackjack.text.decoding import decode
 from blackjack.text.names import clean_name
 from blackjack.text.numbers import ambiguous_mark, decimal_mark, read_hundredths, tidy_number
+from storage.boards import Listing
 from storage.book import MAX_BALANCE
 
 MAX_IMPORT_ROWS = 100_000
@@ -68,16 +69,13 @@ class Sheet(Struct, frozen=True):
     """Up to MAX_LEFT_COLUMNS titles, and then "…" if there are more."""
 
 
-async def write(chunks: AsyncIterator[list[tuple[int, str, int]]]) -> AsyncIterator[bytes]:
-    """Turns ids, names and amounts into files that each fit in a message, and that `read` takes back."""
+async def write(chunks: AsyncIterator[list[Listing]]) -> AsyncIterator[bytes]:
+    """Turns members' balances into files that each fit in a message, and that `read` takes back."""
     header = "user_id,name,balance\r\n".encode("utf-8-sig")
     file, rows = bytearray(header), 0
     async for balances in chunks:
         text = io.StringIO()
-        csv.writer(text).writerows(
-            (f"'{user_id}", _NEEDS_GUARD.sub(r"\1'", name), f"{credits // CREDIT}.{credits % CREDIT:02}")
-            for user_id, name, credits in balances
-        )
+        csv.writer(text).writerows(map(_cells_of, balances))
         chunk = text.getvalue().encode()
         if rows + len(balances) > MAX_IMPORT_ROWS or len(file) + len(chunk) > MAX_IMPORT_BYTES:
             yield bytes(file)
@@ -85,6 +83,12 @@ async def write(chunks: AsyncIterator[list[tuple[int, str, int]]]) -> AsyncItera
         file += chunk
         rows += len(balances)
     yield bytes(file)
+
+
+def _cells_of(member: Listing) -> tuple[str, str, str]:
+    """An apostrophe makes a spreadsheet take a cell as text, so it neither rounds the id nor runs the name."""
+    whole, hundredths = divmod(member.value, CREDIT)
+    return f"'{member.user_id}", _NEEDS_GUARD.sub(r"\1'", member.name), f"{whole}.{hundredths:02}"
 
 
 def read(data: bytes) -> Sheet:

@@ -71,11 +71,11 @@ async def find(server: Server, number: int | None) -> Action:
 async def _overtaken_by(server: Server, action: Action) -> Action | None:
     """A later action whose effect would be lost if this one were undone."""
     if action.kind in BANS:
-        return await server.queries.later_action(action, BANS, target_digest=action.target_digest)
+        return await server.queries.later_action_on_member(action, BANS)
     if action.kind == ActionKind.RESET_ALL:
         return await server.queries.later_action_on_any_wallet(action, _SETS_BALANCES)
     if action.kind == ActionKind.SETTING:
-        return await server.queries.later_action(action, [ActionKind.SETTING], subject=action.subject)
+        return await server.queries.later_action_on_subject(action, [ActionKind.SETTING], action.subject)
     return await server.queries.later_action_on_wallets(action, _SETS_BALANCES)
 
 
@@ -84,7 +84,9 @@ async def _refuse_if_limits_would_cross(server: Server, setting: Action) -> None
     limits = {key: int(overrides.get(key, value_of(defaults, key))) for key in _OTHER_LIMIT}
     if limits["min_bet"] <= limits["max_bet"]:
         return
-    if later := await server.queries.later_action(setting, [ActionKind.SETTING], subject=_OTHER_LIMIT[setting.subject]):
+    if later := await server.queries.later_action_on_subject(
+        setting, [ActionKind.SETTING], _OTHER_LIMIT[setting.subject]
+    ):
         raise Overtaken(number=setting.number, later=later.number)
     # With no later action to name, it is refused as setting that value would be.
     with_setting(server.settings, setting.subject, limits[setting.subject])
@@ -145,7 +147,7 @@ class _Undo:
             if self.undone.kind == ActionKind.RESET_ALL:
                 seasons.go_back(book, counted[-1], counted[-2])
             action = self.log(book)
-            book.server.job, book.server.job_cursor = action.number, 0
+            book.server_row.job, book.server_row.job_cursor = action.number, 0
             return action
 
         return await self._server.commit((), accept)

@@ -45,7 +45,7 @@ class PastRound(Struct, frozen=True):
 
     @classmethod
     def of(cls, row: RoundRow) -> "PastRound":
-        return cls(decode_record(row.record), [int(user) for user in row.players.strip(",").split(",")])
+        return cls(decode_record(row.record), row.user_ids)
 
     def proof(self) -> Proof:
         record = self.record

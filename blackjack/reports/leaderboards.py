@@ -9,7 +9,7 @@ from blackjack.core.server import Server
 from blackjack.reports.refusals import NoSeason
 from blackjack.wallets import seasons
 from storage.boards import Measure, Ranking
-from storage.rows import ALL_TIME, DAY, WEEK
+from storage.spans import ALL_TIME, DAY, WEEK, season_span
 
 PAGE_SIZE = 10
 
@@ -55,13 +55,14 @@ async def leaderboard(server: Server, asked: BoardRequest, user_id: int) -> Boar
     if number > len(counted):
         raise NoSeason(current=len(counted))
     season = counted[number - 1]
-    span = season.season if asked.season else _SPANS.get(asked.period, season.season)
+    whole_season = season_span(season.season)
+    span = whole_season if asked.season else _SPANS.get(asked.period, whole_season)
     today = server.terms.today(await server.queries.server(server.id), server.clock.now())
     board = seasons.board(server, asked.measure, span, today.period(span), season)
     read = server.runtime.database.read
     rankings = await read(partial(board.page, skip=(asked.page - 1) * PAGE_SIZE, size=PAGE_SIZE + 1))
     own = next((ranking for ranking in rankings if ranking.user_id == user_id), None)
-    own = own or await read(partial(board.place_of, user_id=user_id))
+    own = own or await read(partial(board.ranking_of, user_id=user_id))
     return BoardPage(rankings[:PAGE_SIZE], own, len(rankings) > PAGE_SIZE, number)
 
 

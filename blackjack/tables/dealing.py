@@ -18,12 +18,12 @@ from blackjack.tables.stored import (
     encode_record,
     new_seed,
 )
-from storage.rows import RoundRow
+from storage.rows import RoundRow, players_text
 
 
 def deal(change: TableChange) -> None:
     """Deal to everyone who has bet."""
-    state, settings, server_row = change.state, change.settings, change.book.server
+    state, settings, server_row = change.state, change.settings, change.book.server_row
     playing = [player for player in state.players.values() if player.bet]
     bets = tuple([player.bet for player in playing])
     public = ",".join([str(player.interaction_id) for player in playing])
@@ -86,8 +86,8 @@ def _settle(change: TableChange) -> None:
         record_round(book, settled)
     record = state.record = replace(state.record, nets=tuple([payout.net for payout in payouts]))
     state.shoe = None if round_.rules.shuffle_every_round else round_.shoe.remainder()
-    players = "".join([f",{holder.user_id}" for holder in state.holders]) + ","
-    book.save(RoundRow(book.server.server_id, record.number, record.at, players, encode_record(record)))
+    players = players_text([holder.user_id for holder in state.holders])
+    book.save(RoundRow(book.server_row.server_id, record.number, record.at, players, encode_record(record)))
     change.seating.after_round(change)
 
 

@@ -32,9 +32,9 @@ def active_account(book: Book, user_id: int, name: str) -> Account:
         raise Banned
     if account.break_until > book.now:
         raise OnBreak(until=account.break_until)
-    if book.server.job:
+    if book.server_row.job:
         raise ServerBusy
-    if account.season != book.server.season:
+    if account.season != book.server_row.season:
         raise SeasonEnding
     if account.worth > _FULL_WALLET:
         raise WalletFull

@@ -11,7 +11,8 @@ from storage.boards import Board, Measure, Ranking
 from storage.book import Book
 from storage.errors import UnavailableError
 from storage.queries import LONGEST_SEASON_SECONDS
-from storage.rows import ALL_TIME, DAY_SECONDS, Season
+from storage.rows import DAY_SECONDS, Season
+from storage.spans import ALL_TIME, ONLY_PERIOD, Span, season_span
 
 _RETRY_SECONDS = 60
 _DAY_ZERO = date(1970, 1, 1)
@@ -37,17 +38,17 @@ async def next_id(server: Server) -> int:
     return rows[-1].season + 1 if rows else 2
 
 
-def board(server: Server, measure: Measure, span: int, period: int, season: Season) -> Board:
+def board(server: Server, measure: Measure, span: Span, period: int, season: Season) -> Board:
     return Board(server.id, measure, span, period, season.season, season.restarts_at(server.terms))
 
 
 def all_wallets(server: Server, current: Season) -> Board:
     """Every member, banned or not, with the credits that they have now."""
-    return replace(board(server, Measure.CREDITS, ALL_TIME, 0, current), with_banned=True)
+    return replace(board(server, Measure.CREDITS, ALL_TIME, ONLY_PERIOD, current), with_banned=True)
 
 
 async def top(server: Server, season: Season, size: int) -> list[Ranking]:
-    credits = board(server, Measure.CREDITS, season.season, 0, season)
+    credits = board(server, Measure.CREDITS, season_span(season.season), ONLY_PERIOD, season)
     return await server.runtime.database.read(partial(credits.page, skip=0, size=size))
 
 
@@ -63,13 +64,13 @@ def begin(book: Book, ending: Season, new_id: int, ends_at: int, announce: bool)
             starting_balance=book.terms.starting_balance,
         )
     )
-    book.server.season = new_id
+    book.server_row.season = new_id
 
 
 def go_back(book: Book, undone: Season, previous: Season) -> None:
     book.save_season(replace(undone, undone=True))
     book.save_season(replace(previous, ends_at=undone.ends_at))
-    book.server.season = previous.season
+    book.server_row.season = previous.season
 
 
 async def schedule(server: Server) -> None:
@@ -94,7 +95,7 @@ async def end_if_due(server: Server) -> None:
         season, new_id = (await counted(server))[-1], await next_id(server)
 
         def turn(book: Book) -> None:
-            if 0 < season.ends_at <= book.now and not book.server.job:
+            if 0 < season.ends_at <= book.now and not book.server_row.job:
                 # If the daily's hour was moved later, today still counts as the last day of the old month.
                 first_day = max(book.today.number, season.ends_at // DAY_SECONDS)
                 begin(book, season, new_id, _next_month(book, first_day), announce=True)

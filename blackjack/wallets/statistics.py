@@ -10,7 +10,7 @@ def record_results(book: Book, settled: SettledRound) -> None:
         return
     for player in settled.seats:
         account = book.account_in(player.season, player.user_id)
-        book.score(account, player.payout.net)
+        book.count_winnings(account, player.payout.net)
         for hand in player.payout.hands:
             account.hands += 1
             if hand.net > 0:

@@ -27,6 +27,8 @@ class Shards(Struct, frozen=True):
 
 
 class Backend(ABC):
+    """One kind of database at one location, as `Database` drives it."""
+
     location: str
     """Where the database is, fit for a log."""
     path: Path | None = None

@@ -37,6 +37,8 @@ _OTHER_SHARD_COUNT = text(
 
 
 class Postgres(Backend):
+    """A database on a PostgreSQL server, which several processes may share by shard."""
+
     patience_seconds = 5
 
     def __init__(self, url: str) -> None:
@@ -79,7 +81,7 @@ class Postgres(Backend):
         if connection.scalar(text("SELECT has_function_privilege('pg_control_system()', 'EXECUTE')")):
             home += f" in {connection.scalar(text('SELECT system_identifier FROM pg_control_system()'))}"
         stored: str | None = connection.scalar(select(meta.c.value).where(meta.c.key == HOME))
-        writes.META.run(connection, [(HOME, home)])
+        writes.set_meta(connection, HOME, home)
         # A dump from release 1.0.0 names no home. `pg_restore --clean` leaves this sequence, which it does not know.
         if connection.scalar(text("SELECT to_regclass('has_had_a_home')")) is None:
             connection.execute(text("CREATE SEQUENCE has_had_a_home"))

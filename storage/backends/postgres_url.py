@@ -34,6 +34,8 @@ _SPELLING = "In a password, write @ as %40, and likewise % as %25, & as %26 and 
 
 
 class PostgresUrl(Struct, frozen=True):
+    """The driver's arguments for a URL, and a form of it that shows no password."""
+
     location: str
     """Fit for a log."""
     arguments: dict[str, Any]
@@ -63,8 +65,13 @@ def parse(url: str) -> PostgresUrl:
             log.warning("The PostgreSQL driver cannot do %s. `sslmode=verify-full` proves who the server is.", name)
     login = ":".join(quote(unquote(part), safe="") for part in (user, password))
     arguments["dsn"] = f"postgresql://{login}@{hosts}/{quote(unquote(database))}?{urlencode(options)}"
-    shown_login = f"{user}:***@" if password else f"{user}@" if user else ""
-    return PostgresUrl(f"postgresql://{shown_login}{hosts}/{database}", arguments)
+    return PostgresUrl(f"postgresql://{_shown_login(user, password)}{hosts}/{database}", arguments)
+
+
+def _shown_login(user: str, password: str) -> str:
+    if password:
+        return f"{user}:***@"
+    return f"{user}@" if user else ""
 
 
 def _options(query: str) -> dict[str, str]:

@@ -54,6 +54,8 @@ def writing_beside(path: Path) -> Iterator[None]:
 
 
 class Sqlite(Backend):
+    """A database in one file, which one bot at a time may run on."""
+
     path: Path
 
     def __init__(self, path: Path) -> None:

@@ -21,6 +21,8 @@ log = logging.getLogger(__name__)
 
 
 class SqliteFile:
+    """A database's file, with the log, the lock and the note of its newest mark that lie beside it."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         # SQLite follows links, and keeps its log beside the real file.
@@ -62,7 +64,7 @@ class SqliteFile:
         header = marks.read_header(self._handle)
         self._mark = header.mark if header else marks.UNMARKED
         if self.is_locked and header and header.is_fresh_backup:
-            # A note that no data matches, so that this stays known if the start fails.
+            # Note a mark that no data has, so that the next start still knows this for a backup if this one fails.
             self.note.write(marks.new_mark())
 
     def close(self) -> None:
@@ -144,7 +146,8 @@ class SqliteFile:
 
     def marking(self) -> tuple[int, list[str]]:
         """The mark of a change, and the statements that it must carry if it is the first since a checkpoint."""
-        return self._next_mark, [] if self._next_is_noted else marks.marking(self._next_mark, self._mark)
+        statements = [] if self._next_is_noted else marks.marking(self._next_mark, self._mark)
+        return self._next_mark, statements
 
     def note_change(self, mark: int) -> None:
         """Run after the commit of a change. If the note cannot be written, the next change tries again.

@@ -8,25 +8,30 @@ from sqlalchemy import ColumnElement, Connection, Select, Text, case, cast, exis
 
 from storage.book import LATE_KEY, SEASON_KEY
 from storage.database import Database
-from storage.rows import ALL_TIME, OPEN, PAYOUT, TableRow
+from storage.rows import OPEN, PAYOUT, TableRow
 from storage.schema import accounts, bests, entries, seasons, standings, tables
+from storage.spans import ALL_TIME
 
 _Query = Select[*tuple[Any, ...]]
 
 _MOST_PROBLEMS = 50
+_IS_SEASON = standings.c.span > ALL_TIME
+_IS_DAY_OR_WEEK = standings.c.span < ALL_TIME
 
 StakesOf = Callable[[TableRow], dict[int, int]]
 """What each user has at stake at a table. Raises ValueError if the table cannot be read."""
 
 
 class Audit(Struct, frozen=True):
+    """How much was checked, and a sentence for each problem found."""
+
     accounts: int
     entries: int
     stakes: int
     problems: list[str]
 
 
-async def check(database: Database, stakes_of: StakesOf | None = None) -> Audit:
+async def check_books(database: Database, stakes_of: StakesOf | None = None) -> Audit:
     def run(connection: Connection) -> Audit:
         wrong = _found(connection, _balances())
         problems = [
@@ -34,14 +39,14 @@ async def check(database: Database, stakes_of: StakesOf | None = None) -> Audit:
         ]
         problems += [
             f"The leaderboard rows of user {user} in server {server} do not match their entries."
-            for server, user in _found(connection, [*_credits(), *_winnings(), *_records()])
+            for server, user in _found(connection, [*_credits(), *_winnings(), *_bests()])
             if (server, user) not in wrong
         ]
         if stakes_of:
             problems += _stakes(connection, stakes_of)
         totals = select(func.count(), func.sum(accounts.c.entries), func.count(accounts.c.table_key))
-        counts = [int(count or 0) for count in connection.execute(totals).one()]
-        return Audit(counts[0], counts[1], counts[2], problems[:_MOST_PROBLEMS])
+        account_count, entry_count, stake_count = connection.execute(totals).one()
+        return Audit(account_count, int(entry_count or 0), stake_count, problems[:_MOST_PROBLEMS])
 
     async with database.snapshot() as connection:
         return await connection.run_sync(run)
@@ -60,6 +65,7 @@ def _same_account(one: Any, other: Any) -> ColumnElement[bool]:
 
 
 def _balances() -> list[_Query]:
+    """Each account is the sum of its entries, and each entry's balance follows from the one before."""
     a, e = accounts.c, entries.c
     sums = (
         select(
@@ -101,9 +107,10 @@ def _balances() -> list[_Query]:
 
 
 def _credits() -> list[_Query]:
+    """Each standing shows the credits that the member has now, or had when its season ended."""
     a, e, s = accounts.c, entries.c, standings.c
     rows = select(s.server_id, s.user_id).outerjoin(accounts, _same_account(accounts, standings))
-    is_current = (s.span <= ALL_TIME) | (s.span == a.season)
+    is_current = ~_IS_SEASON | (s.span == a.season)
     current = rows.where(
         a.user_id.is_(None) | (is_current & ((s.credits != a.balance + a.held) | (s.season != a.season)))
     )
@@ -116,11 +123,12 @@ def _credits() -> list[_Query]:
     closed_at = select(e.balance - e.amount).where(own, e.key == restart_key).scalar_subquery()
     refunds = select(func.coalesce(func.sum(-e.amount), 0)).where(own)
     refunded = refunds.where(e.key.startswith(LATE_KEY + cast(s.span, Text) + ":")).scalar_subquery()
-    past = rows.where(s.span > ALL_TIME, s.span < a.season, s.credits != closed_at, s.credits != closed_at + refunded)
+    past = rows.where(_IS_SEASON, s.span < a.season, s.credits != closed_at, s.credits != closed_at + refunded)
     return [current, past]
 
 
 def _winnings() -> list[_Query]:
+    """The winnings in the standings add up to those of the account and of its entries."""
     a, e, s = accounts.c, entries.c, standings.c
 
     def net_of(spans: ColumnElement[bool]) -> ColumnElement[Any]:
@@ -128,20 +136,18 @@ def _winnings() -> list[_Query]:
             select(func.coalesce(func.sum(s.net), 0)).where(_same_account(standings, accounts), spans).scalar_subquery()
         )
 
-    in_all = select(a.server_id, a.user_id).where(
-        (a.net != net_of(s.span == ALL_TIME)) | (a.net != net_of(s.span > ALL_TIME))
-    )
+    in_all = select(a.server_id, a.user_id).where((a.net != net_of(s.span == ALL_TIME)) | (a.net != net_of(_IS_SEASON)))
     since = select(func.coalesce(func.sum(e.amount + e.held), 0)).where(
         _same_account(entries, standings), e.sequence >= s.first_entry, e.reason == PAYOUT
     )
     lately = select(s.server_id, s.user_id).where(
-        s.span < ALL_TIME, s.first_entry.is_not(None), func.coalesce(s.net, 0) != since.scalar_subquery()
+        _IS_DAY_OR_WEEK, s.first_entry.is_not(None), func.coalesce(s.net, 0) != since.scalar_subquery()
     )
     return [in_all, lately]
 
 
-def _records() -> list[_Query]:
-    """Each record is a win that the member had, and the all-time one is the largest."""
+def _bests() -> list[_Query]:
+    """Each biggest win is a win that the member had, and the all-time one is their largest."""
     b, e = bests.c, entries.c
     net = e.amount + e.held
     wins = select(e.sequence).where(_same_account(entries, bests), e.reason == PAYOUT, net > 0)
@@ -159,12 +165,12 @@ def _stakes(connection: Connection, stakes_of: StakesOf) -> list[str]:
     for stored in connection.execute(select(tables).where(tables.c.active_at == OPEN)):
         row = TableRow(*stored)
         try:
-            expected |= {(row.server_id, row.key, user): stake for user, stake in stakes_of(row).items()}
+            expected |= {(row.server_id, row.key, user): amount for user, amount in stakes_of(row).items()}
         except ValueError:
             problems.append(f"Table {row.key} in server {row.server_id} is damaged.")
-    for place in sorted(held.keys() | expected.keys()):
-        if held.get(place) != expected.get(place):
-            server, key, user = place
+    for stake in sorted(held.keys() | expected.keys()):
+        if held.get(stake) != expected.get(stake):
+            server, key, user = stake
             problems.append(
                 f"The stake of user {user} at table {key} in server {server} is stranded. "
                 "The bot refunds it at its next start."

@@ -38,7 +38,7 @@ async def copy(source: Path, target: Path) -> None:
                 await connection.interrupt()
                 raise
         async with aiosqlite.connect(partial) as connection:
-            # Marks that follow no others: wherever this copy is put, it is known for an earlier state.
+            # Both marks are new, so that a bot that is started on this copy can tell that the data has gone back.
             await connection.executescript(";".join(marks.marking(marks.new_mark(), marks.new_mark())))
         with partial.open("rb+") as file:
             await asyncio.to_thread(os.fsync, file.fileno())

@@ -12,7 +12,7 @@ from storage.errors import StorageError
 from storage.maintenance import audit
 
 
-async def restore(backup: Path, path: Path) -> Path | None:
+async def restore_backup(backup: Path, path: Path) -> Path | None:
     """Returns where the replaced database now is, if there was one."""
     if not backup.is_file():
         raise StorageError(f"There is no file at {backup}.")
@@ -35,7 +35,7 @@ async def _stage(backup: Path, staged: Path) -> None:
         await copy_file(backup, staged)
         async with aclosing(await Database.open(Sqlite(staged), Shards(), create=False, back_up=False)) as database:
             await database.check_integrity()
-            if problems := (await audit.check(database)).problems:
+            if problems := (await audit.check_books(database)).problems:
                 raise StorageError(problems[0])
             await database.checkpoint()
             if database.backend.needs_checkpoint:

@@ -26,13 +26,13 @@ async def copy(source: Database, target: Database, progress: Callable[[int, int]
         counts = [await reader.scalar(select(func.count()).select_from(table)) or 0 for table in tables]
         copied = 0
         for table, count in zip(tables, counts, strict=True):
-            put = writes.Put(table)
+            insert = writes.Insert(table)
             async with reader.stream(select(table)) as result:
                 async for rows in result.partitions(_CHUNK_ROWS):
-                    await writer.run_sync(put.run, [tuple(row) for row in rows])
+                    await writer.run_sync(insert.run, [tuple(row) for row in rows])
                     copied += len(rows)
                     progress(copied, sum(counts))
             if await writer.scalar(select(func.count()).select_from(table)) != count:
                 raise StorageError(f"The copy of `{table.name}` is incomplete, so nothing was stored.")
-        await writer.run_sync(writes.META.run, [(HOME, home or "")])
+        await writer.run_sync(writes.set_meta, HOME, home or "")
         await source.begin_era()

@@ -17,7 +17,7 @@ from storage.backends.sqlite import Sqlite
 from storage.database import Database
 from storage.errors import StorageError, UnavailableError
 from storage.maintenance import backups
-from storage.maintenance.restore import restore
+from storage.maintenance.restore import restore_backup
 from tests.support.process import ROOT, cli, until
 from tests.support.released import load_released
 
@@ -174,7 +174,7 @@ async def test_every_way_of_going_back_begins_an_era(path, backup, tmp_path):
     for _ in range(2):
         shutil.copyfile(backup, path)
         eras.append((await word_and_era(path))[1])
-    await restore(backup, path)
+    await restore_backup(backup, path)
     eras.append((await word_and_era(path))[1])
     (tmp_path / "new").mkdir()
     eras.append((await word_and_era(backup.rename(tmp_path / "new" / path.name)))[1])
@@ -199,7 +199,7 @@ async def test_a_released_database_has_no_era_until_it_is_put_back(path, tmp_pat
     assert await word_and_era(path) == await word_and_era(path) == (None, "")
     shutil.copyfile(released, path)
     assert (await word_and_era(path))[1] != ""
-    await restore(released, tmp_path / "new" / path.name)
+    await restore_backup(released, tmp_path / "new" / path.name)
     assert (await word_and_era(tmp_path / "new" / path.name))[1] != ""
     with closing(sqlite3.connect(released)) as connection:
         connection.execute("VACUUM INTO ?", [str(tmp_path / "its backup.db")])
@@ -216,7 +216,7 @@ async def test_the_bot_never_starts_empty_where_there_was_data(path, backup, los
     for _ in range(2):
         with pytest.raises(StorageError, match="blackjack-bot restore FILE"):
             await start(path)
-    await restore(backup, path)
+    await restore_backup(backup, path)
     assert (await word_and_era(path))[0] == "early"
 
 
@@ -247,10 +247,10 @@ async def test_a_restore_that_is_cut_short_can_only_be_run_again(path, backup, m
     with monkeypatch.context() as patch, pytest.raises(asyncio.CancelledError):
         patch.setattr(Path, "rename", dying(Path.rename))
         patch.setattr(Path, "replace", dying(Path.replace))
-        await restore(backup, path)
+        await restore_backup(backup, path)
     with pytest.raises(StorageError, match="blackjack-bot restore FILE"):
         await start(path)
-    await restore(backup, path)
+    await restore_backup(backup, path)
     assert (await word_and_era(path))[0] == "early"
 
 
@@ -271,8 +271,8 @@ async def test_an_upgrade_that_keeps_failing_leaves_the_earlier_backups(path, ba
 
 async def test_restoring_from_a_replaced_file_does_not_apply_a_log_that_was_never_its_own(path, backup, tmp_path):
     await write_and_die(path, "copyfile", backup)
-    kept = await restore(backup, path)
-    await restore(kept, tmp_path / "other.db")
+    kept = await restore_backup(backup, path)
+    await restore_backup(kept, tmp_path / "other.db")
     assert (await word_and_era(tmp_path / "other.db"))[0] == "early"
 
 

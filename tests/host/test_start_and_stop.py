@@ -22,7 +22,7 @@ from storage.backends.sqlite import Sqlite
 from storage.database import Database
 from storage.errors import StorageError
 from storage.maintenance import backups
-from storage.maintenance.restore import restore
+from storage.maintenance.restore import restore_backup
 from tests.support.players import Crowd, server_id, user_id
 from tests.support.process import NOWHERE, ROOT, BotProcess, Relay, cli, command_line, environment, fails_with, until
 from tests.support.standin import TOKEN, StandIn
@@ -115,7 +115,7 @@ async def test_a_restore_into_a_read_only_folder_names_the_fix(tmp_path, backup,
 
     monkeypatch.setattr(Path, "mkdir", refuse)
     with pytest.raises(StorageError, match="Let this user write there"):
-        await restore(backup, tmp_path / "old.db")
+        await restore_backup(backup, tmp_path / "old.db")
 
 
 async def test_bad_ports_hosts_and_paths_end_in_one_sentence(tmp_path):

@@ -1,5 +1,6 @@
 from blackjack.reports import history
 from blackjack.reports.refusals import NoRound
+from storage.maintenance.purge import purge_old_rows
 from tests.support.world import ADA, BO, CHANNEL, refused
 
 
@@ -7,7 +8,7 @@ async def test_pruning_keeps_the_books_the_statistics_and_open_tables(world, sta
     stack("A 7 K T")
     await world.solo(ADA, 100)
     await world.join(BO)
-    await world.runtime.queries.prune(clock.now() + 1)
+    await purge_old_rows(world.runtime.database, clock.now() + 1)
     with refused(NoRound):
         await history.past_round(world.server, None, ADA)
     await world.restart()

@@ -21,6 +21,7 @@ from blackjack.moderation.refusals import (
 from blackjack.moderation.sheets import Balance
 from blackjack.text.decoding import decode
 from blackjack.text.names import clean_name
+from storage.boards import Listing
 from storage.book import MAX_BALANCE
 from tests.support.world import MOD, refused
 
@@ -238,7 +239,7 @@ def test_valid_utf_8_is_always_read_as_utf_8():
 async def exported(rows, step):
     async def chunks():
         for start in range(0, len(rows), step):
-            yield rows[start : start + step]
+            yield [Listing(*row) for row in rows[start : start + step]]
 
     return [file async for file in sheets.write(chunks())]
 

@@ -111,11 +111,11 @@ async def test_open_rounds_are_finished_by_their_old_buttons(wire):
     for user, net in zip((A, B, C, D, E, F, G), nets, strict=True):
         account = await claims.account_of(wire.bot.servers.get(PLAYING), user)
         assert (account.balance, account.held) == (saved_credits(user) + net, 0)
-    assert (await audit.check(wire.bot.servers.runtime.database, stakes_of)).problems == []
+    assert (await audit.check_books(wire.bot.servers.runtime.database, stakes_of)).problems == []
 
 
 async def test_settings_seasons_the_log_and_a_deleted_account_carry_on(wire):
-    assert (await audit.check(wire.bot.servers.runtime.database, stakes_of)).problems == []
+    assert (await audit.check_books(wire.bot.servers.runtime.database, stakes_of)).problems == []
     assert "1,050 gems" in (await wire.slash(G, "balance")).message.text
     assert "1,000" in (await wire.slash(MODERATOR_ID, "mod settings", setting="max_bet")).message.text
     assert "Season 1" in (await wire.slash(G, "leaderboard", period="past")).message.text

@@ -28,5 +28,5 @@ async def test_damage_fails_the_audit(url, clock, inline_worker, stack, damage):
         await world.win(stack, ADA, 20)
         await world.assert_books_balance()
         await world.runtime.database.write(lambda connection: connection.execute(text(damage)))
-        [problem] = (await audit.check(world.runtime.database)).problems
+        [problem] = (await audit.check_books(world.runtime.database)).problems
         assert f"user {ADA}" in problem

@@ -53,6 +53,8 @@ async def test_the_migrations_build_the_schema(database):
     [
         (rows.ServerRow, "servers"),
         (rows.Account, "accounts"),
+        (rows.SettingsRow, "settings"),
+        (rows.Tombstone, "tombstones"),
         (rows.Entry, "entries"),
         (rows.Standing, "standings"),
         (rows.Best, "bests"),
@@ -107,7 +109,7 @@ async def test_refused_and_broken_items_leave_their_neighbours_alone(ledger, dat
     )
     assert [result is None for result in results] == [True, False, False, False, False, False, True]
     assert [await balance(ledger, user) for user in (1, 2)] == [1011, 1000]
-    assert (await audit.check(database)).problems == []
+    assert (await audit.check_books(database)).problems == []
 
 
 async def test_a_stake_is_held_at_one_table_and_ends_once(ledger):
@@ -137,7 +139,7 @@ async def test_opposing_transfers_from_two_writers_lose_nothing(url, ledger, dat
 
     async with await connect(url, None) as second:
         await asyncio.gather(transfers(ledger, "a"), transfers(Ledger(second, clock.now), "b"))
-    found = await audit.check(database)
+    found = await audit.check_books(database)
     assert (found.problems, found.entries) == ([], 163)
     assert sum([await balance(ledger, user) for user in range(3)]) == 3000
 
@@ -173,7 +175,9 @@ async def test_a_commit_that_loses_its_answer_is_resolved(ledger, database, went
 async def test_the_audit_finds_damage(ledger, database, damage):
     await credit(ledger, 1, 50, "a")
     await database.write(lambda connection: connection.execute(text(damage)))
-    assert (await audit.check(database)).problems == ["The account of user 1 in server 5 does not match its entries."]
+    assert (await audit.check_books(database)).problems == [
+        "The account of user 1 in server 5 does not match its entries."
+    ]
 
 
 async def test_a_second_bot_is_refused_until_the_first_stops(url):
@@ -199,5 +203,5 @@ async def test_a_copy_is_whole_and_needs_an_empty_target(ledger, database, tmp_p
         with pytest.raises(StorageError, match="already holds data"):
             await transfer.copy(database, target, lambda *_: None)
     async with await connect(f"sqlite:///{tmp_path}/copy.db") as target:
-        assert await audit.check(target) == await audit.check(database)
+        assert await audit.check_books(target) == await audit.check_books(database)
         assert [await balance(Ledger(target, clock.now), user) for user in (3, 19)] == [0, 1019]

@@ -11,7 +11,7 @@ from blackjack.lifecycle.upkeep import Upkeep
 from storage import migrate
 from storage.errors import InUseError, StorageError, UnavailableError
 from storage.maintenance import backups
-from storage.maintenance.restore import restore
+from storage.maintenance.restore import restore_backup
 from tests.support.world import ADA, BO, World
 
 
@@ -90,12 +90,12 @@ async def test_restore_checks_the_file_and_keeps_what_it_replaces(url, path, clo
         await backups.copy(path, backup)
         await world.set_balance(ADA, 5)
         with pytest.raises(InUseError):
-            await restore(backup, path)
+            await restore_backup(backup, path)
     for content in (b"", b"not a database" * 99, backup.read_bytes()[:9000]):
         junk.write_bytes(content)
         with pytest.raises(StorageError, match="nothing was changed"):
-            await restore(junk, path)
-    kept = await restore(backup, path)
+            await restore_backup(junk, path)
+    kept = await restore_backup(backup, path)
     async with World(url, clock) as restored, World(f"sqlite:///{kept}", clock) as replaced:
         assert (await restored.balance(ADA), await replaced.balance(ADA)) == (70, 5)
 
@@ -150,7 +150,7 @@ async def test_a_backup_that_is_cut_short_is_called_damaged(world, path):
     await backups.copy(path, cut := path.with_name("cut.db"))
     cut.write_bytes(cut.read_bytes()[:20_000])
     with pytest.raises(StorageError, match="malformed"):
-        await restore(cut, path.with_name("other.db"))
+        await restore_backup(cut, path.with_name("other.db"))
 
 
 async def test_a_read_that_meets_sqlites_own_checkpoint_does_not_make_a_restart_a_restore(world, stack, monkeypatch):

@@ -198,5 +198,5 @@ class World:
         return str(await self.runtime.database.read(read))
 
     async def assert_books_balance(self):
-        problems = (await audit.check(self.runtime.database, stakes_of)).problems
+        problems = (await audit.check_books(self.runtime.database, stakes_of)).problems
         assert not problems, problems

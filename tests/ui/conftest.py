@@ -94,5 +94,5 @@ async def club(sqlite_url, clock, inline_worker, caplog):
         yield club
         await env.shutdown()
         env.raise_errors()
-        assert (await audit.check(club.bot.servers.runtime.database, stakes_of)).problems == []
+        assert (await audit.check_books(club.bot.servers.runtime.database, stakes_of)).problems == []
     assert [record.message for record in caplog.get_records("call") if record.levelname in ("WARNING", "ERROR")] == []

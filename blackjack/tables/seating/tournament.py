@@ -162,7 +162,7 @@ def enter(change: TableChange, caller: Caller, asked: AskedTerms) -> None:
     """Open the tournament, or join the one that is open. No more than the default is staked unasked."""
     if not change.between_rounds or _is_at(change.state, Stage.RUNNING):
         raise TournamentRunning
-    if change.state.open and Pot(change).season < change.book.server.season:
+    if change.state.open and Pot(change).season < change.book.server_row.season:
         raise LastSeasonsTournament
     account = admit(change, caller)
     buy_in = None if asked.buy_in is None else typed_buy_in(change, account, asked.buy_in)
