@@ -55,7 +55,7 @@ class Economy(Struct, frozen=True):
     rescue_credits: _Credits = 50
     rescue_minutes: Annotated[int, Meta(ge=0, le=10_080)] = 15
     monthly_seasons: bool = False
-    currency: Annotated[str, Meta(min_length=1, max_length=20)] = "credits"
+    currency: Annotated[str, Meta(min_length=1, max_length=60)] = "credits"
 
 
 class ServerSettings(Struct, frozen=True):

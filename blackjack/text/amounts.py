@@ -4,6 +4,7 @@ import re
 
 from msgspec import Struct
 
+from blackjack.text.names import emoji_name
 from blackjack.text.numbers import ambiguous_mark, count_decimals, read_hundredths, tidy_number
 
 _MULTIPLIERS = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
@@ -32,8 +33,25 @@ class Unreadable(Struct, frozen=True):
 TypedAmount = Exact | Share | Unreadable
 
 
-def read_amount(text: str) -> TypedAmount:
-    tidied = tidy_number(text)
+def read_amount(text: str, currency: str = "credits") -> TypedAmount:
+    """The currency's name may follow it. A name that could be part of a number, such as `k`, is read as that."""
+    amount = _read(tidy_number(text))
+    return _read(_without_currency(text, currency)) if isinstance(amount, Unreadable) else amount
+
+
+def _without_currency(text: str, currency: str) -> str:
+    tidied, name = tidy_number(text), tidy_number(currency)
+    emoji = tidy_number(emoji_name(currency) or "")
+    spellings = [name, f":{emoji}:", emoji] if emoji else [name, name.removesuffix("s"), f"{name}s"]
+    for spelling in spellings:
+        # A name of digits or marks would cut the number itself short, unless a space sets it apart.
+        ending = spelling if spelling[:1] not in "0123456789.,'’_" else f" {spelling}"
+        if spelling and tidied.endswith(ending):
+            return tidied.removesuffix(ending).rstrip()
+    return tidied
+
+
+def _read(tidied: str) -> TypedAmount:
     match = _TYPED.fullmatch(tidied)
     if match is None:
         return Unreadable()

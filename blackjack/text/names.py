@@ -6,6 +6,7 @@ from functools import lru_cache
 
 MAX_NAME_LENGTH = 32
 
+_CUSTOM_EMOJI = re.compile(r"<a?:([A-Za-z0-9_]{2,32}):[0-9]{17,20}>")
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _MARKUP = re.compile(r"([\\*_~|`<>#\[\]()]|:(?=\S)|^[-+]|(?<=\d)\.(?= ))")
 _LINK_JOINTS = re.compile(
@@ -36,3 +37,13 @@ def literal(text: str) -> str:
         # Isolated, so that right-to-left text cannot reorder the row around it.
         return f"\u200e\u2068{shown}\u2069"
     return shown
+
+
+def emoji_name(text: str) -> str | None:
+    """The name of a server's own emoji, if the text is one and nothing else."""
+    match = _CUSTOM_EMOJI.fullmatch(text)
+    return match[1] if match else None
+
+
+def literal_or_emoji(text: str) -> str:
+    return text if emoji_name(text) else literal(text)

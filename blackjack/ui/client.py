@@ -10,7 +10,6 @@ from discord import app_commands
 
 from blackjack.lifecycle.servers import Servers
 from blackjack.tables import actions
-from blackjack.text.words import words_in
 from blackjack.ui.commands import FEATURES
 from blackjack.ui.context import Context
 from blackjack.ui.delivery.failures import REQUEST_ERRORS
@@ -98,7 +97,7 @@ class Bot(discord.AutoShardedClient):
         server = self.servers.get(finale.server_id)
         channels = server.settings.server
         channel_id = channels.announce_channel or await server.queries.last_channel(server.id) or channels.log_channel
-        self.context.outbox.posts.post(channel_id, finale_screen(words_in(), finale))
+        self.context.outbox.posts.post(channel_id, finale_screen(self.context.words_for(server), finale))
 
     async def _close_tables(self, server_id: int, channel_id: int | None) -> None:
         tables = self.servers.tables_of(server_id)

@@ -4,6 +4,7 @@ import discord
 
 from blackjack.learning.strategy import StrategyCharts
 from blackjack.lifecycle.servers import Servers
+from blackjack.text.words import DEFAULT_LANGUAGE, NO_COMMAND_IDS, Words, words_in
 from blackjack.ui.card_emoji import CardEmoji
 from blackjack.ui.confirmations import Confirmations
 from blackjack.ui.delivery.outbox import Outbox
@@ -11,7 +12,7 @@ from blackjack.ui.exports import Exports
 
 
 class Context:
-    """The parts of the interface that there is one of in a process. It only holds them."""
+    """The parts of the interface that there is one of in a process."""
 
     def __init__(self, client: discord.Client, servers: Servers) -> None:
         runtime = servers.runtime
@@ -21,3 +22,8 @@ class Context:
         self.confirmations = Confirmations(runtime.clock)
         self.exports = Exports()
         self.charts = StrategyCharts(runtime)
+        self.command_ids = NO_COMMAND_IDS
+        """It is replaced once Discord has told them."""
+
+    def words_for(self, server: Server) -> Words:
+        return words_in(DEFAULT_LANGUAGE, server.settings.economy.currency, self.command_ids)

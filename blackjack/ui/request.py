@@ -8,7 +8,6 @@ import discord
 from blackjack.core.member import Caller, Member
 from blackjack.core.server import DIRECT_MESSAGES
 from blackjack.text.names import clean_name
-from blackjack.text.words import words_in
 from blackjack.ui.confirmations import Confirmation
 from blackjack.ui.context import Context
 from blackjack.ui.delivery.reply import Reply
@@ -37,7 +36,7 @@ class Request:
         user = interaction.user
         self.user_id = user.id
         self.caller = Caller(user.id, clean_name(user.display_name), interaction.channel_id or 0, interaction.id)
-        self.words = words_in()
+        self.words = context.words_for(self.server)
         self.options: dict[str, Any] = {}
         """A command's options as far as they are filled in, since suggestions for one may depend on another."""
         self.reply = Reply(interaction, context.outbox, self.words.say("confirm.answered_below"))
@@ -45,10 +44,6 @@ class Request:
     @property
     def look(self) -> Look:
         return Look(self.words, self.context.emoji.show)
-
-    @property
-    def currency(self) -> str:
-        return self.server.settings.economy.currency
 
     # Checks, made each time that a command or button runs
 

@@ -183,4 +183,4 @@ def _as_refusal(error: Exception, answered: bool) -> Refusal:
 async def _refuse(request: Request, refusal: Refusal) -> None:
     if isinstance(refusal, Overloaded) and not await request.context.outbox.load.turn_to_refuse():
         return
-    await request.reply.private(**refusal_screen(request.words, refusal, request.currency))
+    await request.reply.private(**refusal_screen(request.words, refusal))

@@ -9,7 +9,6 @@ from blackjack.tables.handle import TableHandle
 from blackjack.tables.phases import BETWEEN_ROUNDS, Phase
 from blackjack.tables.registry import Tables
 from blackjack.tables.view import SharedView
-from blackjack.text.words import words_in
 from blackjack.ui.context import Context
 from blackjack.ui.delivery.publisher import Publisher
 from blackjack.ui.payload import Payload
@@ -23,7 +22,7 @@ def publisher_of(context: Context, tables: Tables, table: TableHandle) -> Publis
     """A table gets its publisher when it is first shown."""
     if isinstance(table.audience, Publisher):
         return table.audience
-    frames = TableFrames(table, Look(words_in(), context.emoji.show))
+    frames = TableFrames(table, Look(context.words_for(tables.server), context.emoji.show))
     publisher = Publisher(
         context.outbox,
         table,
@@ -80,7 +79,7 @@ class TableFrames:
 
     def drop_names(self) -> bool:
         had_names = self._look.with_names
-        self._look = self._look._replace(with_names=False)
+        self._look = self._look.without_names()
         return had_names
 
     def _is_in_play(self) -> bool:

@@ -58,7 +58,7 @@ async def reset_all(request: Request, reason: ReasonText = "") -> None:
     async def run() -> str:
         return request.report(await new_season.reset_all(request.tables, request.caller, clean_text(reason), totals))
 
-    await request.ask_to_confirm(new_season_preview(request.words, totals, request.currency), run, Rank.MODERATOR)
+    await request.ask_to_confirm(new_season_preview(request.words, totals), run, Rank.MODERATOR)
 
 
 @routes.command("mod undo")
@@ -118,7 +118,7 @@ async def import_command(request: Request, file: discord.Attachment, reason: Rea
         progress = await imports.import_balances(request.tables, request.caller, clean_text(reason), kept)
         return _report_progress(request, progress)
 
-    preview = import_preview(request.words, sheet, kept, before, request.currency)
+    preview = import_preview(request.words, sheet, kept, before)
     await request.ask_to_confirm(preview, run, Rank.MODERATOR, rows=len(kept))
 
 

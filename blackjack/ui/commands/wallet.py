@@ -19,20 +19,20 @@ routes = Routes()
 async def balance(request: Request, member: discord.User | None = None) -> None:
     other = request.other_member(member)
     account = await claims.account_of(request.server, (other or request.caller).user_id)
-    await request.reply.private(**balance_screen(request.words, account, request.currency, other))
+    await request.reply.private(**balance_screen(request.words, account, other))
 
 
 @routes.command("daily")
 @routes.click("daily")
 async def daily(request: Request) -> None:
     claim = await claims.daily(request.server, request.caller)
-    await request.reply.page(**daily_screen(request.words, claim, request.currency))
+    await request.reply.page(**daily_screen(request.words, claim))
 
 
 @routes.click("rescue")
 async def rescue(request: Request) -> None:
     claim = await claims.rescue(request.server, request.caller)
-    text = request.words.say("wallet.rescue", amount=claim.amount, balance=claim.balance, currency=request.currency)
+    text = request.words.say("wallet.rescue", amount=claim.amount, balance=claim.balance)
     await request.reply.update(content=text, view=None)
 
 
@@ -41,7 +41,7 @@ async def give(request: Request, member: discord.User, amount: AmountText) -> No
     request.require_play_channel()
     words, sender, receiver = request.words, request.caller, member_of(member)
     given = await gifts.give(request.server, sender, receiver, words.read_amount(amount))
-    text = words.say("wallet.gift", sender=sender.name, receiver=receiver.name, amount=given, currency=request.currency)
+    text = words.say("wallet.gift", sender=sender.name, receiver=receiver.name, amount=given)
     await request.reply.public(content=text)
 
 
@@ -50,7 +50,7 @@ async def stats(request: Request, member: discord.User | None = None) -> None:
     owner = request.other_member(member) or request.caller
     account = await claims.account_of(request.server, owner.user_id)
     chart = await history.balance_chart(request.server, account, request.words.say("stats.chart"))
-    await request.reply.private(**statistics_screen(request.words, owner.name, account, request.currency, chart))
+    await request.reply.private(**statistics_screen(request.words, owner.name, account, chart))
 
 
 @routes.command("history")

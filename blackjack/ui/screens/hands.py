@@ -25,7 +25,7 @@ def player_name(look: Look, name: str, number: int) -> str:
     return bold(literal(name) if name else look.words.say("table.former"))
 
 
-def round_lines(look: Look, round_: RoundView, phase: Phase, currency: str = "") -> list[str]:
+def round_lines(look: Look, round_: RoundView, phase: Phase) -> list[str]:
     lines = _dealer_lines(look, round_.dealer, is_drawing=phase is Phase.DEALER)
     for player in round_.seats:
         name = player_name(look, player.name, player.number)
@@ -35,7 +35,7 @@ def round_lines(look: Look, round_: RoundView, phase: Phase, currency: str = "")
             lines += _playing_lines(look, name, player, is_insuring=phase is Phase.INSURANCE)
         else:
             lines += _result_lines(look, name, player, player.payout, round_.dealer)
-            lines += _balance_lines(look, player, player.payout, currency)
+            lines += _balance_lines(look, player, player.payout)
     return lines
 
 
@@ -97,11 +97,11 @@ def _side_bet_lines(words: Words, player: SeatView) -> list[str]:
     return lines
 
 
-def _balance_lines(look: Look, player: SeatView, payout: Payout, currency: str) -> list[str]:
+def _balance_lines(look: Look, player: SeatView, payout: Payout) -> list[str]:
     if player.balance is None:
         return []
     key = "table.split_balance" if len(player.seat.hands) > 1 else "table.balance"
-    return [look.words.say(key, balance=player.balance, net=payout.net, currency=currency)]
+    return [look.words.say(key, balance=player.balance, net=payout.net)]
 
 
 def _label(words: Words, name: str, seat: Seat, index: int) -> str:

@@ -44,21 +44,20 @@ def undo_preview(words: Words, action: Action) -> str:
     return "\n".join(lines)
 
 
-def new_season_preview(words: Words, totals: SeasonTotals, currency: str) -> str:
+def new_season_preview(words: Words, totals: SeasonTotals) -> str:
     return words.say(
         "mod.reset_all_preview",
         current=totals.season_number,
         next=totals.season_number + 1,
         members=totals.members,
         start=totals.starting_balance,
-        currency=currency,
         before=totals.effect.before,
         after=totals.effect.after,
         stakes=totals.open_stakes,
     )
 
 
-def import_preview(words: Words, sheet: Sheet, kept: list[Balance], before: int, currency: str) -> str:
+def import_preview(words: Words, sheet: Sheet, kept: list[Balance], before: int) -> str:
     def quoted(titles: Iterable[str | None]) -> list[str]:
         return [words.say("mod.column", title=title) for title in titles if title]
 
@@ -69,7 +68,7 @@ def import_preview(words: Words, sheet: Sheet, kept: list[Balance], before: int,
     if sheet.left_columns:
         lines.append(words.say("mod.import_left", titles=quoted(sheet.left_columns)))
     after = sum(balance.amount for balance in kept)
-    lines.append(words.say("mod.import_total", before=before, after=after, currency=currency))
+    lines.append(words.say("mod.import_total", before=before, after=after))
     for balance in kept[:_SAMPLE_ROWS]:
         name = name_or_mention(balance.user_id, balance.name)
         lines.append(words.say("mod.import_row", name=name, balance=balance.amount))

@@ -9,13 +9,13 @@ from blackjack.ui.screens.style import Look, row
 from blackjack.ui.screens.tournament import tournament_lines
 
 
-def prompt_lines(view: TableView, look: Look, currency: str) -> list[str]:
+def prompt_lines(view: TableView, look: Look) -> list[str]:
     words, seating = look.words, view.seating
     if view.phase not in BETWEEN_ROUNDS:
         next_round = _next_round(view, seating, look) if isinstance(seating, SharedView) else []
         return _awaited(view, look) + next_round
     if isinstance(seating, TournamentView):
-        return tournament_lines(view, seating, look, currency)
+        return tournament_lines(view, seating, look)
     if isinstance(seating, SharedView) and view.is_open:
         return _shared_table(view, seating, look)
     if isinstance(seating, SoloView) and seating.player and view.is_open:

@@ -11,8 +11,8 @@ from blackjack.ui.screens.table_buttons import join_button, offer_buttons
 from blackjack.wallets.refusals import Broke
 
 
-def refusal_screen(words: Words, refusal: Refusal, currency: str) -> Payload:
-    sentences = [words.say(f"refused.{refusal.code}", currency=currency, **vars(refusal))]
+def refusal_screen(words: Words, refusal: Refusal) -> Payload:
+    sentences = [words.say(f"refused.{refusal.code}", **vars(refusal))]
     buttons = []
     match refusal:
         case ChooseAnotherBet():

@@ -29,7 +29,7 @@ def rules_screen(words: Words, settings: Settings, player_ev: float | None) -> P
         words.say(_splitting_key(rules), hands=rules.max_hands),
         words.say("rules.surrender" if rules.surrender else "rules.no_surrender"),
         words.say("rules.insurance" if rules.insurance else "rules.no_insurance"),
-        words.say("rules.limits", lowest=limits.lowest, highest=limits.highest, currency=settings.economy.currency),
+        words.say("rules.limits", lowest=limits.lowest, highest=limits.highest),
         words.say(f"rules.{table.turns}", seats=table.seats),
         words.say("rules.timers", shared=table.turn_seconds, solo=table.solo_turn_seconds),
         "",

@@ -26,6 +26,9 @@ class Look(NamedTuple):
     with_names: bool = True
     """Without them, it has none of its users' text."""
 
+    def without_names(self) -> "Look":
+        return Look(self.words.without_users_text(), self.show_cards, with_names=False)
+
 
 def row(*cells: str) -> str:
     return " · ".join(cells)
@@ -59,4 +62,4 @@ def fit(describe: Callable[[Look], list[str]], look: Look) -> str:
 def _ever_plainer(look: Look) -> Iterator[Look]:
     yield look
     yield look._replace(show_cards=as_text)
-    yield look._replace(show_cards=as_text, with_names=False)
+    yield look._replace(show_cards=as_text).without_names()

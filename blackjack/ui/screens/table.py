@@ -17,9 +17,8 @@ def table_embed(view: TableView, look: Look, with_prompts: bool = True) -> disco
     """Without prompts, it says nothing of what comes next, as suits a message that is left behind."""
 
     def describe(look: Look) -> list[str]:
-        currency = view.settings.economy.currency if look.with_names else ""
-        cards = round_lines(look, view.round, view.phase, currency) if view.round else []
-        below = prompt_lines(view, look, currency) if with_prompts else []
+        cards = round_lines(look, view.round, view.phase) if view.round else []
+        below = prompt_lines(view, look) if with_prompts else []
         return [*cards, "", *below] if cards and below else cards + below
 
     embed = discord.Embed(title=_title(view, look.words), description=fit(describe, look), colour=_colour(view))

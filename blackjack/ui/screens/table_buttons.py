@@ -16,7 +16,7 @@ from blackjack.text.words import Words
 from blackjack.ui.payload import Payload
 from blackjack.ui.screens.buttons import Button, button_controls
 
-MAX_AMOUNT_LENGTH = 40
+MAX_AMOUNT_LENGTH = 100
 
 _PRIMARY, _SUCCESS = ButtonStyle.primary, ButtonStyle.success
 

@@ -7,7 +7,7 @@ from blackjack.ui.screens.hands import player_name
 from blackjack.ui.screens.style import Look, row
 
 
-def tournament_lines(view: TableView, tournament: TournamentView, look: Look, currency: str) -> list[str]:
+def tournament_lines(view: TableView, tournament: TournamentView, look: Look) -> list[str]:
     words, standings = look.words, tournament.standings
     assert standings
     if standings.stage is Stage.CANCELLED:
@@ -20,7 +20,6 @@ def tournament_lines(view: TableView, tournament: TournamentView, look: Look, cu
             hands=tournament.hands,
             chips=tournament.starting_chips,
             pot=standings.pot,
-            currency=currency,
         )
         entrants = words.say("tournament.entrants", names=names)
         return [
@@ -32,7 +31,7 @@ def tournament_lines(view: TableView, tournament: TournamentView, look: Look, cu
         ]
     by_chips = sorted(zip(names, standings.entrants, strict=True), key=lambda named: -named[1].chips)
     return [
-        words.say("tournament.standings", pot=standings.pot, currency=currency),
+        words.say("tournament.standings", pot=standings.pot),
         *[_standing(words, standings, name, entrant) for name, entrant in by_chips],
         _what_follows(view, tournament, words),
     ]

@@ -11,27 +11,26 @@ from blackjack.wallets.claims import Claim
 from storage.rows import Account
 
 
-def balance_screen(words: Words, account: Account, currency: str, of_member: Member | None) -> Payload:
+def balance_screen(words: Words, account: Account, of_member: Member | None) -> Payload:
     """`of_member` is None for one's own."""
     key = "wallet.balance_and_held" if account.held else "wallet.balance"
-    line = words.say(key, balance=account.balance, held=account.held, currency=currency)
+    line = words.say(key, balance=account.balance, held=account.held)
     return {"content": row(line, literal(of_member.name)) if of_member else line}
 
 
-def daily_screen(words: Words, claim: Claim, currency: str) -> Payload:
-    lines = [words.say("wallet.daily", amount=claim.amount, balance=claim.balance, currency=currency)]
+def daily_screen(words: Words, claim: Claim) -> Payload:
+    lines = [words.say("wallet.daily", amount=claim.amount, balance=claim.balance)]
     if claim.bonus:
         lines.append(words.say("wallet.streak", streak=claim.streak, bonus=claim.bonus))
     lines.append(words.say("wallet.next_daily", at=claim.next_at))
     return {"content": "\n".join(lines), "view": controls([])}
 
 
-def statistics_screen(words: Words, name: str, account: Account, currency: str, chart: bytes | None) -> Payload:
+def statistics_screen(words: Words, name: str, account: Account, chart: bytes | None) -> Payload:
     body = words.say(
         "stats.body",
         name=name,
         balance=account.balance,
-        currency=currency,
         hands=account.hands,
         wins=account.wins,
         pushes=account.pushes,
