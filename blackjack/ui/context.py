@@ -2,6 +2,7 @@
 
 import discord
 
+from blackjack.core.server import Server
 from blackjack.learning.strategy import StrategyCharts
 from blackjack.lifecycle.servers import Servers
 from blackjack.text.words import DEFAULT_LANGUAGE, NO_COMMAND_IDS, Words, words_in
