@@ -3,12 +3,10 @@
 import asyncio
 import logging
 
-from msgspec.structs import replace
-
 from blackjack.core.clock import Clock
 from blackjack.core.refusals import CoachNotReady
 from blackjack.engine.rules import Rules
-from blackjack.odds.values import Odds
+from blackjack.odds.values import Odds, hand_tables_key
 from blackjack.worker import jobs
 from blackjack.worker.pool import Worker, WorkerError
 
@@ -25,7 +23,7 @@ class OddsCache:
         self._worker = worker
         self._clock = clock
         self._odds: dict[Rules, Odds] = {}
-        self._by_dealer: dict[tuple[int, bool], Odds] = {}
+        self._by_hand_tables: dict[Rules, Odds] = {}
         self._queue: dict[Rules, asyncio.Event] = {}
         self._working = False
         self._paused_until = 0.0
@@ -55,9 +53,9 @@ class OddsCache:
         return self._odds[rules]
 
     def learn(self, odds: Odds) -> None:
-        """The large tables depend only on the shoe and the dealer, so every rule set fits in a few megabytes."""
-        first = self._by_dealer.setdefault((odds.rules.decks, odds.rules.hit_soft_17), odds)
-        self._odds[odds.rules] = replace(odds, stand=first.stand, hit=first.hit, double=first.double)
+        """Rule sets share their large tables where they can, so that all of them fit in a few megabytes."""
+        first = self._by_hand_tables.setdefault(hand_tables_key(odds.rules), odds)
+        self._odds[odds.rules] = odds.with_hand_tables_of(first)
 
     async def _work(self) -> None:
         try:

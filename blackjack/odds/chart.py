@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from blackjack.engine.cards import ACE, RANKS, TEN
 from blackjack.engine.hands import Move
-from blackjack.odds.values import POINTS, Odds, best, full_counts
+from blackjack.odds.values import POINTS, Odds, best, counts_without
 
 UPCARDS = (*POINTS[1:], ACE)
 CODES = {Move.HIT: "H", Move.STAND: "S", Move.DOUBLE: "D", Move.SPLIT: "P", Move.SURRENDER: "R"}
@@ -22,9 +22,12 @@ class Chart(Struct, frozen=True):
     soft: dict[str, list[str]]
     pairs: dict[str, list[str]]
 
+    def sections(self) -> dict[str, dict[str, list[str]]]:
+        return {"hard": self.hard, "soft": self.soft, "pairs": self.pairs}
+
 
 def label(points: int) -> str:
-    return {ACE: "A"}.get(points, str(points))
+    return "A" if points == ACE else str(points)
 
 
 def chart(odds: Odds) -> Chart:
@@ -51,15 +54,18 @@ def opening_hands(odds: Odds) -> list[dict[str, Any]]:
 
 
 def _row(odds: Odds, hands: list[tuple[int, int]]) -> list[str]:
-    counts = full_counts(odds.rules.decks)
-    cells = []
-    for up in UPCARDS:
-        values: dict[Move, float] = defaultdict(float)
-        for first, second in hands:
-            ways = (counts[first - 1] - (first == up)) * (counts[second - 1] - (second == up))
-            for move, value in odds.of_opening(first, second, up).items():
-                values[move] += ways * value
-        move = best(values)
-        else_stand = move in (Move.DOUBLE, Move.SURRENDER) and values[Move.STAND] > values[Move.HIT]
-        cells.append(CODES[move] + "s" * else_stand)
-    return cells
+    return [_cell(odds, hands, up) for up in UPCARDS]
+
+
+def _cell(odds: Odds, hands: list[tuple[int, int]], up: int) -> str:
+    """The best move over some hands, each weighted by the number of ways to be dealt it."""
+    counts = counts_without(odds.rules.decks, up)
+    values: dict[Move, float] = defaultdict(float)
+    for first, second in hands:
+        ways = counts[first - 1] * counts[second - 1]
+        for move, value in odds.of_opening(first, second, up).items():
+            values[move] += ways * value
+    move = best(values)
+    if move in (Move.DOUBLE, Move.SURRENDER) and values[Move.STAND] > values[Move.HIT]:
+        return f"{CODES[move]}s"
+    return CODES[move]

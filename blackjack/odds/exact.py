@@ -15,9 +15,9 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from blackjack.engine.cards import ACE, TEN
+from blackjack.engine.cards import ACE, TEN, total_of
 from blackjack.engine.rules import MAX_SPLIT_HANDS, Rules
-from blackjack.odds.values import POINTS, Odds, all_hands, full_counts, split_index
+from blackjack.odds.values import POINTS, Odds, all_hands, are_natural, counts_without, full_counts, split_index
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -36,9 +36,10 @@ class _Hands:
         self.after: Ints = np.array(
             [[self.row.get(tuple(sorted((*hand, points))), len(hands)) for points in POINTS] for hand in hands]
         )
+        self.total: Ints = np.array([total_of(hand)[0] for hand in hands])
         hard = self.counts @ np.array(POINTS)
-        self.total: Ints = hard + 10 * ((self.counts[:, 0] > 0) & (hard <= 11))
         self.levels = [np.flatnonzero(hard == total) for total in range(21, 0, -1)]
+        """The rows by hard total, highest first, so that a card always leads to a level that came earlier."""
 
 
 @cache
@@ -60,12 +61,11 @@ def _dealer_draws(up: int, hit_soft_17: bool) -> tuple[Floats, Floats]:
         current, drawing = drawing, Counter()
         for (cards, orderings), points in product(current.items(), POINTS):
             drawn = tuple(sorted((*cards, points)))
-            hard = up + sum(drawn)
-            soft = hard <= 11 and ACE in (up, *drawn)
-            total = hard + 10 * soft
+            total, soft = total_of((up, *drawn))
+            is_blackjack = len(drawn) == 1 and are_natural(up, points)
             if rules.dealer_draws(total, soft):
                 drawing[drawn] += orderings
-            elif not (total == 21 and len(drawn) == 1):
+            elif not is_blackjack:
                 finished[drawn, total] += orderings
     factors = np.zeros((len(POINTS) + 1, _MOST_DRAWS + 1, len(finished)))
     payoffs = np.empty((len(finished), 22))
@@ -85,6 +85,7 @@ class _Values:
         size = left.sum(axis=1)
         self.draw: Floats = left / size[:, None]
 
+        # A set of dealer's cards has a chance that is a product of falling factorials, here summed as logarithms.
         terms = np.column_stack((left, size))[:, :, None] - np.arange(_MOST_DRAWS)
         logs = np.where(terms > 0, np.log(np.maximum(terms, 1)), _NEVER)
         falling = np.pad(logs.cumsum(axis=2), ((0, 0), (0, 0), (1, 0))).reshape(len(left), -1)
@@ -92,9 +93,10 @@ class _Values:
         chances = np.exp(np.maximum(falling @ factors, -200))
         self.stand: Floats = (chances @ payoffs)[np.arange(len(left)), hands.total]
 
-        blackjack_cards = np.array([{up, points} == {ACE, TEN} for points in POINTS], dtype=np.int64)
+        blackjack_cards = np.array([are_natural(up, points) for points in POINTS], dtype=np.int64)
         outs = left @ blackjack_cards
         self.weight: Floats = 1 - outs / size
+        """The chance that the dealer has no blackjack."""
         bust = (outs[:, None] - blackjack_cards) / (size[:, None] - 1) - 1
 
         def after_one_card(values: Floats, rows: Ints | slice) -> Floats:
@@ -155,13 +157,14 @@ def _split_value(
             finished = others * given(unpaired, pairs, others - 1, 1) if others else 0.0
             return finished + waiting * given(any_card, pairs, others, 0)
         p = chance(pairs, others)
-        return (p * expand(pairs + 1, others) if p else 0.0) + (1 - p) * expand(pairs, others + 1)
+        if_it_pairs = expand(pairs + 1, others) if p else 0.0
+        return p * if_it_pairs + (1 - p) * expand(pairs, others + 1)
 
     return expand(0, 0)
 
 
-def _splits(rules: Rules, pair: int, shoe: Ints, up: int) -> list[float]:
-    """Weighted split values with room for two, three and four hands."""
+def _splits(rules: Rules, pair: int, shoe: Ints, up: int) -> dict[int, float]:
+    """The weighted value of a split, by the number of hands that it may grow to."""
     one = np.array(POINTS) == pair
     first, second = (_split_hand(rules, pair, shoe - gone * one, up) for gone in (1, 2))
 
@@ -171,32 +174,46 @@ def _splits(rules: Rules, pair: int, shoe: Ints, up: int) -> list[float]:
 
     most = 2 if pair == ACE and not rules.resplit_aces else MAX_SPLIT_HANDS
     pairs_left, size = int(shoe[pair - 1]) - 2, int(shoe.sum()) - 2
-    return [_split_value(hand_value, pairs_left, size, min(room, most)) for room in range(2, MAX_SPLIT_HANDS + 1)]
+    return {
+        allowed: _split_value(hand_value, pairs_left, size, min(allowed, most))
+        for allowed in range(2, MAX_SPLIT_HANDS + 1)
+    }
 
 
 def analyse(rules: Rules) -> Odds:
     hands = _hands_holding(None)
-    full = np.array(full_counts(rules.decks))
+    shoes = {up: np.array(counts_without(rules.decks, up)) for up in POINTS}
+    by_upcard = {up: _Values(hands, shoe, up, rules.hit_soft_17) for up, shoe in shoes.items()}
+
     split = array("f", [0.0] * (split_index(TEN, TEN, MAX_SPLIT_HANDS) + 1))
-    by_upcard = []
-    for up in POINTS:
-        shoe = full - (np.array(POINTS) == up)
-        values = _Values(hands, shoe, up, rules.hit_soft_17)
-        by_upcard.append(values)
-        for pair in POINTS if rules.max_hands > 1 else ():
-            for room, value in enumerate(_splits(rules, pair, shoe, up), 2):
-                split[split_index(pair, up, room)] = value / values.weight[hands.row[pair, pair]]
+    if rules.max_hands > 1:
+        for up, pair in product(POINTS, POINTS):
+            no_blackjack = by_upcard[up].weight[hands.row[pair, pair]]
+            for hands_allowed, value in _splits(rules, pair, shoes[up], up).items():
+                split[split_index(pair, up, hands_allowed)] = value / no_blackjack
 
     def table(pick: Callable[[_Values], Floats]) -> "array[float]":
-        columns = np.column_stack([pick(values) / values.weight for values in by_upcard])
+        columns = np.column_stack([pick(values) / values.weight for values in by_upcard.values()])
         return array("f", columns.astype(np.float32).tobytes())
 
-    odds = Odds(rules, table(lambda v: v.stand), table(lambda v: v.hit), table(lambda v: v.double), split)
+    stand, hit, double = table(lambda v: v.stand), table(lambda v: v.hit), table(lambda v: v.double)
+    odds = Odds(rules, stand, hit, double, split)
+    return replace(odds, player_ev=_player_ev(odds, by_upcard))
+
+
+def _player_ev(odds: Odds, by_upcard: dict[int, _Values]) -> float:
+    """The value of every deal with best play, weighted by its chance."""
+    hands = _hands_holding(None)
+    full = full_counts(odds.rules.decks)
     player_ev = 0.0
-    for (up, values), first, second in product(enumerate(by_upcard, 1), POINTS, POINTS):
-        first_chance = (full[first - 1] - (first == up)) / (full.sum() - 1)
-        chance = full[up - 1] / full.sum() * first_chance * values.draw[hands.row[first,], second - 1]
-        round_ = values.weight[hands.row[tuple(sorted((first, second)))]]
-        to_blackjack = 0 if {first, second} == {ACE, TEN} else -1
-        player_ev += chance * (round_ * max(odds.of_opening(first, second, up).values()) + (1 - round_) * to_blackjack)
-    return replace(odds, player_ev=float(player_ev))
+    for up, values in by_upcard.items():
+        shoe = counts_without(odds.rules.decks, up)
+        up_chance = full[up - 1] / sum(full)
+        for first, second in product(POINTS, POINTS):
+            first_chance = shoe[first - 1] / sum(shoe)
+            chance = up_chance * first_chance * values.draw[hands.row[first,], second - 1]
+            no_blackjack = values.weight[hands.row[tuple(sorted((first, second)))]]
+            when_played = max(odds.of_opening(first, second, up).values())
+            against_blackjack = 0 if are_natural(first, second) else -1
+            player_ev += chance * (no_blackjack * when_played + (1 - no_blackjack) * against_blackjack)
+    return float(player_ev)

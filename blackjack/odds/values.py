@@ -7,14 +7,25 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from blackjack.engine.cards import ACE, TEN, VALUES
-from blackjack.engine.hands import Move
-from blackjack.engine.round import Round
+from blackjack.engine.cards import ACE, DECK, TEN, VALUES, Card, is_natural
+from blackjack.engine.hands import Hand, Move
+from blackjack.engine.round import Round, legal_moves
 from blackjack.engine.rules import CREDIT, MAX_SPLIT_HANDS, Rules
 
 POINTS = range(ACE, TEN + 1)
 """What a card can be worth, an ace as one."""
+
+
+def card_worth(points: int) -> Card:
+    """Some card of this worth, for asking the engine about a hand."""
+    return VALUES.index(points)
+
+
+@cache
+def are_natural(first: int, second: int) -> bool:
+    return is_natural((card_worth(first), card_worth(second)))
 
 
 @cache
@@ -31,18 +42,29 @@ def full_counts(decks: int) -> list[int]:
     return [decks * VALUES.count(points) for points in POINTS]
 
 
+def counts_without(decks: int, up: int) -> list[int]:
+    """As `full_counts`, once the upcard is dealt."""
+    counts = full_counts(decks)
+    counts[up - 1] -= 1
+    return counts
+
+
 def split_index(points: int, up: int, hands_allowed: int) -> int:
+    """Where `Odds.split` has a pair's value. It is laid out by pair, then upcard, then hands allowed from 2."""
     return ((points - 1) * len(POINTS) + up - 1) * (MAX_SPLIT_HANDS - 1) + hands_allowed - 2
 
 
 class Odds(Struct, frozen=True):
+    """The value of every move with every hand under one rule set."""
+
     rules: Rules
     stand: Sequence[float]
-    """By hand, then by upcard; so are `hit` and `double`."""
+    """Laid out by the hand's number in `all_hands`, then by upcard. So are `hit` and `double`."""
     hit: Sequence[float]
     double: Sequence[float]
     split: Sequence[float]
     player_ev: float = 0.0
+    """What a round returns with best play. Below 0, it is the house edge."""
 
     def of_hand(self, points: Iterable[int], up: int, moves: Iterable[Move], hands_held: int = 1) -> dict[Move, float]:
         hand = tuple(sorted(points))
@@ -57,14 +79,17 @@ class Odds(Struct, frozen=True):
                 case Move.DOUBLE:
                     values[move] = self.double[at]
                 case Move.SPLIT:
-                    values[move] = self.split[split_index(hand[0], up, self.rules.max_hands - hands_held + 1)]
+                    hands_allowed = self.rules.max_hands - hands_held + 1
+                    values[move] = self.split[split_index(hand[0], up, hands_allowed)]
                 case Move.SURRENDER:
                     values[move] = -0.5
                 case Move.DECLINE:
                     values[move] = 0.0
                 case Move.INSURE:
                     tens = full_counts(self.rules.decks)[-1] - hand.count(TEN)
-                    values[move] = (3 * tens / (52 * self.rules.decks - 3) - 1) / 2
+                    unseen = len(DECK) * self.rules.decks - 3
+                    # Insurance stakes half the bet, and comes back threefold if the hole card is a ten.
+                    values[move] = (3 * tens / unseen - 1) / 2
         return values
 
     def of_seat(self, round_: Round, index: int) -> dict[Move, float]:
@@ -76,18 +101,34 @@ class Odds(Struct, frozen=True):
 
     def of_opening(self, first: int, second: int, up: int) -> dict[Move, float]:
         """The value of each move that the rules allow on the first two cards."""
-        rules = self.rules
-        if {first, second} == {ACE, TEN}:
-            return {Move.STAND: rules.natural_winnings(CREDIT) / CREDIT}
-        soft = ACE in (first, second)
-        moves = [Move.STAND, Move.HIT]
-        if rules.may_double(first + second + 10 * soft, after_split=False):
-            moves.append(Move.DOUBLE)
-        if first == second and rules.max_hands > 1:
-            moves.append(Move.SPLIT)
-        if rules.surrender:
-            moves.append(Move.SURRENDER)
-        return self.of_hand((first, second), up, moves)
+        hand = Hand.of((card_worth(first), card_worth(second)), CREDIT)
+        if hand.natural:
+            return {Move.STAND: self.rules.natural_winnings(CREDIT) / CREDIT}
+        return self.of_hand((first, second), up, legal_moves(self.rules, hand, hands_held=1))
+
+    def with_hand_tables_of(self, other: "Odds") -> "Odds":
+        """The same values, held once. Both rule sets must have the same `hand_tables_key`."""
+        return replace(self, stand=other.stand, hit=other.hit, double=other.double)
+
+
+def hand_tables_key(rules: Rules) -> Rules:
+    """Rule sets with the same key have the same large tables: `stand`, `hit` and `double`.
+
+    The key is the rules with those fields blanked that are known to leave these tables alone. So a field that is
+    added to `Rules` keeps rule sets apart until it is listed here.
+    """
+    blank = Rules()
+    return replace(
+        rules,
+        blackjack_pays=blank.blackjack_pays,
+        double_on=blank.double_on,
+        double_after_split=blank.double_after_split,
+        max_hands=blank.max_hands,
+        resplit_aces=blank.resplit_aces,
+        surrender=blank.surrender,
+        insurance=blank.insurance,
+        shuffle_every_round=blank.shuffle_every_round,
+    )
 
 
 def best(values: dict[Move, float]) -> Move:

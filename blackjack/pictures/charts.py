@@ -38,8 +38,8 @@ def strategy(chart: Chart, labels: Mapping[str, str]) -> bytes:
     """`labels` names the sections (hard, soft, pairs), the upcard axis, and each cell code."""
     figure = Figure(figsize=(7.2, 6.6), layout="constrained")
     axes = figure.subplot_mosaic([["hard", "soft"], ["hard", "pairs"]], height_ratios=[8, 10])
-    for section in ("hard", "soft", "pairs"):
-        _grid(axes[section], getattr(chart, section), labels[section])
+    for section, rows in chart.sections().items():
+        _grid(axes[section], rows, labels[section])
     figure.suptitle(labels["upcard"])
     keys = [Patch(facecolor=_COLOURS[code[0]], edgecolor="grey", label=labels[code]) for code in CELL_CODES]
     figure.legend(handles=keys, loc="outside lower center", ncols=3, frameon=False)

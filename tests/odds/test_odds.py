@@ -5,13 +5,14 @@ import math
 from functools import cache
 
 import pytest
+from msgspec.structs import replace
 
 from blackjack.engine.cards import RANKS
 from blackjack.engine.hands import Move
 from blackjack.engine.rules import Rules
 from blackjack.odds.chart import chart
 from blackjack.odds.simulate import play
-from blackjack.odds.values import best, full_counts
+from blackjack.odds.values import best, full_counts, hand_tables_key
 from blackjack.worker import jobs
 from tests.support.fakes import run_job
 
@@ -125,3 +126,26 @@ def test_the_chart_follows_the_rules():
     assert " ".join(usual.hard["16"]) == "S S S S S H H R R R"
     assert " ".join(usual.soft["A,7"]) == "S Ds Ds Ds Ds S S H H H"
     assert (usual.hard["17"][-1], hitting.hard["17"][-1]) == ("S", "Rs")
+
+
+OTHER_VALUES = {
+    "decks": [1],
+    "hit_soft_17": [True],
+    "blackjack_pays": ["6:5", "1:1", "2:1"],
+    "double_on": ["9-11", "10-11"],
+    "double_after_split": [False],
+    "max_hands": [1, 2, 3],
+    "resplit_aces": [True],
+    "surrender": [False],
+    "insurance": [False],
+    "shuffle_every_round": [False],
+}
+
+
+@pytest.mark.parametrize("field", Rules.__struct_fields__)
+def test_rule_sets_share_a_key_only_if_their_hand_tables_are_the_same(field):
+    usual = odds_for(Rules())
+    for value in OTHER_VALUES[field]:
+        odds = odds_for(replace(usual.rules, **{field: value}))
+        same_tables = odds.with_hand_tables_of(usual) == odds
+        assert (hand_tables_key(odds.rules) == hand_tables_key(usual.rules)) == same_tables
