@@ -33,6 +33,7 @@ def parser() -> argparse.ArgumentParser:
     commands = top.add_subparsers(title="commands", metavar="COMMAND")
 
     def add(name: str, target: str, about: str) -> argparse.ArgumentParser:
+        """`target` is `module:function` within `host`. It is called with the config, and the options by name."""
         command = commands.add_parser(name, help=about, description=about, parents=[common])
         command.set_defaults(target=target)
         return command
@@ -45,7 +46,8 @@ def parser() -> argparse.ArgumentParser:
     add("audit", "tools:audit", "check every balance against the ledger, and every stake against its table")
     add("backup", "tools:backup", "copy the database, also during play").add_argument("file", type=Path)
     add("restore", "tools:restore", "put a backup in the database's place").add_argument("file", type=Path)
-    whom = add("forget", "tools:forget", "erase a server or a user").add_mutually_exclusive_group(required=True)
+    forget = add("forget", "tools:forget", "erase a server or a user")
+    whom = forget.add_mutually_exclusive_group(required=True)
     whom.add_argument("--server", type=_positive, metavar="ID")
     whom.add_argument("--user", type=_positive, metavar="ID")
     add("copy", "tools:copy", "copy the database into an empty one, SQLite or PostgreSQL").add_argument("url")
@@ -54,8 +56,10 @@ def parser() -> argparse.ArgumentParser:
     simulate.add_argument("--rounds", type=_positive, required=True, metavar="N")
     simulate.add_argument("--seed", type=int, metavar="N", help="repeats a run exactly")
     for command in (odds, simulate):
-        command.add_argument("--rule", action="append", default=[], metavar="KEY=VALUE", help="override a rule")
-        command.add_argument("--json", action="store_true")
+        command.add_argument(
+            "--rule", dest="overrides", action="append", default=[], metavar="KEY=VALUE", help="override a rule"
+        )
+        command.add_argument("--json", dest="as_json", action="store_true")
     add("verify", "verify:verify", "replay a proof from /verify").add_argument("file", type=Path, metavar="PROOF.json")
     return top
 
@@ -90,7 +94,8 @@ def _run(target: str, config_path: Path | None, options: dict[str, object]) -> N
     from storage.errors import StorageError
 
     try:
-        result = pkgutil.resolve_name(f"blackjack.host.{target}")(load_config(config_path), **options)
+        command = pkgutil.resolve_name(f"blackjack.host.{target}")
+        result = command(load_config(config_path), **options)
         if inspect.iscoroutine(result):
             asyncio.run(result)
     except (SetupError, StorageError) as error:

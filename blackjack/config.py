@@ -6,6 +6,7 @@ import logging
 import os
 import re
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -36,6 +37,8 @@ class SetupError(Exception):
 
 
 class DiscordConfig(Struct, frozen=True):
+    """The [discord] section. Its repr hides the token."""
+
     token: str = ""
     shard_count: Annotated[int, Meta(ge=1, le=_MAX_SHARDS)] = 1
     shard_ids: Annotated[tuple[Annotated[int, Meta(ge=0, le=_MAX_SHARDS)], ...], Meta(max_length=_MAX_SHARDS)] = ()
@@ -45,6 +48,8 @@ class DiscordConfig(Struct, frozen=True):
 
 
 class StorageConfig(Struct, frozen=True):
+    """The [storage] section. Its repr hides the URL, which may hold a password."""
+
     url: str = "sqlite:///data/blackjack.db"
     backups_kept: Annotated[int, Meta(ge=0, le=1000)] = 7
     keep_rounds_days: Annotated[int, Meta(ge=1, le=36_500)] = 90
@@ -54,11 +59,15 @@ class StorageConfig(Struct, frozen=True):
 
 
 class MonitorConfig(Struct, frozen=True):
+    """The [monitor] section. Port 0 turns the endpoint off."""
+
     port: Annotated[int, Meta(ge=0, le=65_535)] = 0
     host: str = "127.0.0.1"
 
 
 class Config(Struct, frozen=True):
+    """All that the host has set, with the defaults that each server's settings start from."""
+
     folder: Path
     """Where relative paths start."""
     discord: DiscordConfig = DiscordConfig()
@@ -99,16 +108,16 @@ def load_config(path: Path | None) -> Config:
         "discord": DiscordConfig(),
         "storage": StorageConfig(),
         "monitor": MonitorConfig(),
+        "rules": built_in.rules,
+        "table": built_in.table,
+        "economy": built_in.economy,
     }
-    sections |= {"rules": built_in.rules, "table": built_in.table, "economy": built_in.economy}
     for name, values in document.items():
         if name not in sections or not isinstance(values, dict):
             raise SetupError(f"{file}: {_unknown(name, '', sections)}")
         sections[name] = amended(sections, name, values, f"{file}: ")
-    for source, variables in ((f"{folder / '.env'}: ", _read_dotenv(folder / ".env")), ("", os.environ)):
-        for variable, (name, key) in _ENVIRONMENT.items():
-            if value := (variables.get(variable) or "").strip():
-                sections[name] = amended(sections, name, {key: value}, f"{source}{variable}: ", from_text=True)
+    _apply_variables(sections, _read_dotenv(folder / ".env"), f"{folder / '.env'}: ")
+    _apply_variables(sections, os.environ, "")
     discord = sections["discord"]
     if any(shard >= discord.shard_count for shard in discord.shard_ids):
         raise SetupError(f"{file}: `discord.shard_ids` must each be less than `discord.shard_count`. Set both.")
@@ -116,7 +125,14 @@ def load_config(path: Path | None) -> Config:
     return Config(folder, discord, sections["storage"], sections["monitor"], defaults)
 
 
+def _apply_variables(sections: dict[str, Any], variables: Mapping[str, str | None], source: str) -> None:
+    for variable, (name, key) in _ENVIRONMENT.items():
+        if value := (variables.get(variable) or "").strip():
+            sections[name] = amended(sections, name, {key: value}, f"{source}{variable}: ", from_text=True)
+
+
 def amended(sections: dict[str, Any], name: str, values: dict[str, Any], source: str, from_text: bool = False) -> Any:
+    """The section `name` with these values. `source` begins each error, and says where they were written."""
     try:
         return amend(sections[name], values, from_text)
     except NoSetting as error:
@@ -130,10 +146,13 @@ def amended(sections: dict[str, Any], name: str, values: dict[str, Any], source:
 
 
 def _unknown(key: str, section: str, sections: dict[str, Any]) -> str:
-    # A token pasted on the wrong side of the equals sign is a key too.
-    shown = f"`{section}.{key}`".replace("`.", "`") if re.fullmatch(r"[\w-]{1,23}", key) else "one of the keys"
+    full_key = f"{section}.{key}" if section else key
+    # A long or odd key is not shown: it may be a token that was pasted on the wrong side of the equals sign.
+    shown = f"`{full_key}`" if re.fullmatch(r"[\w-]{1,23}", key) else "one of the keys"
     homes = {field: name for name, values in sections.items() for field in values.__struct_fields__}
-    for close in difflib.get_close_matches(key.lower(), [*homes, *([] if section else sections)], n=1):
+    known = [*homes] if section else [*homes, *sections]
+    if matches := difflib.get_close_matches(key.lower(), known, n=1):
+        close = matches[0]
         fix = f"`{close}` under [{homes[close]}]" if close in homes else f"the section [{close}]"
         return f"{shown} is not a setting. Did you mean {fix}?"
     return f"{shown} is not a setting. Remove it; config.example.toml lists them all."
@@ -152,7 +171,7 @@ def _read_toml(file: Path) -> dict[str, Any]:
 
 
 def _read_dotenv(file: Path) -> dict[str, str | None]:
-    """A folder of this name is a virtual environment."""
+    # A folder called .env is someone's virtual environment, and is passed over.
     text = _read_text(file) if file.is_file() else ""
     values = dotenv_values(stream=io.StringIO(text))
     for variable in _ENVIRONMENT:

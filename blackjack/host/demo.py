@@ -13,7 +13,7 @@ import discord
 from blackjack.app import open_bot
 from blackjack.config import Config, SetupError, StorageConfig
 from blackjack.core.clock import Clock, Timer
-from blackjack.host.stopping import stop_on_signals
+from blackjack.host.stopping import stop_on_signals, when_one_ends
 from blackjack.ui.client import Bot
 from blackjack.worker import jobs
 
@@ -52,18 +52,15 @@ async def demo(config: Config, port: int | None, no_browser: bool) -> None:
     # simcord probes discord.py with a client of its own, whose warnings would only confuse.
     logging.getLogger("discord").setLevel(logging.ERROR)
     stop, clock = stop_on_signals(), _RealTimeClock()
-    own = Config(config.folder, storage=StorageConfig("sqlite:///data/demo.db", 0), defaults=config.defaults)
+    own = Config(
+        config.folder, storage=StorageConfig("sqlite:///data/demo.db", backups_kept=0), defaults=config.defaults
+    )
     async with open_bot(own, clock) as bot, _simulated(bot, clock, port) as (env, preview):
         print(_WELCOME.format(url=preview.url, location=bot.servers.runtime.database.backend.location), flush=True)
         if not no_browser:
             await asyncio.to_thread(webbrowser.open, preview.url)
-        work = (_keep_current(env, preview, clock), stop.wait(), preview.wait_closed())
-        done, pending = await asyncio.wait(map(asyncio.create_task, work), return_when=asyncio.FIRST_COMPLETED)
-        for task in pending:
-            task.cancel()
-        await asyncio.gather(*pending, return_exceptions=True)
-        for task in done:
-            task.result()
+        async with when_one_ends(_keep_current(env, preview, clock), stop.wait(), preview.wait_closed()):
+            pass
 
 
 @asynccontextmanager
@@ -124,9 +121,10 @@ async def _keep_current(env: "Env", preview: "Preview", clock: Clock) -> None:
         _catch_up(env, clock)
         preview.capture_time = env.now()
         unseen = env.http_requests[shown:]
-        # A page shows the answer to its own action by itself, and loses a click made just after a refresh.
-        # One of the pages is simcord's own.
-        only_answers = len(preview._pages) <= 2 and all(request.path.endswith("/callback") for request in unseen)
+        # simcord keeps a page of its own, so two pages mean one browser tab.
+        has_one_tab = len(preview._pages) <= 2
+        # A tab shows the answer to its own click by itself. A needless refresh could lose its next click.
+        only_answers = has_one_tab and all(request.path.endswith("/callback") for request in unseen)
         with suppress(BusyError):
             if unseen and not only_answers:
                 await preview.refresh()

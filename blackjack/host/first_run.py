@@ -29,7 +29,7 @@ _AT_THE_PROMPT = {
     login.REFUSED: "Discord refused the token. Press Reset Token, and copy the new one.",
     STRAY_CHARACTERS: "The token has spaces or stray characters in it. Copy it again.",
 }
-"""These errors otherwise say where to store the token."""
+"""Wordings for the prompt. The usual ones tell the host where to store the token, which is done for them here."""
 
 
 def wants_demo() -> bool:

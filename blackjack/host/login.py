@@ -68,7 +68,7 @@ async def application_id(token: str) -> int:
 
 
 class Logins(Struct):
-    """Kept in the database, since a loop of restarts is many processes."""
+    """A token's recent attempts to log in. They are kept in the database, so that they outlast a restart."""
 
     token_digest: str
     failures: int = 0
@@ -93,8 +93,11 @@ class Logins(Struct):
             self.last_at = now
 
     def pause_seconds(self, now: float) -> float:
-        failed = min(5 * 2 ** (self.failures - _FREE_FAILURES), _LONGEST_PAUSE_SECONDS)
-        after_failures = self.last_at + failed - now if self.failures > _FREE_FAILURES else 0
+        """How long to wait before the next attempt: longer after each failure, and while sessions are used up."""
+        after_failures = 0.0
+        if self.failures > _FREE_FAILURES:
+            backoff = min(5 * 2 ** (self.failures - _FREE_FAILURES), _LONGEST_PAUSE_SECONDS)
+            after_failures = self.last_at + backoff - now
         over_allowance = self.spent_until - now - _SESSIONS_AT_ONCE * DAY_SECONDS / _SESSIONS_PER_DAY
         return float(max(after_failures, over_allowance, 0))
 

@@ -11,7 +11,7 @@ from blackjack.config import Config, SetupError
 from blackjack.core.clock import Clock
 from blackjack.host import first_run, login
 from blackjack.host.demo import demo
-from blackjack.host.stopping import stop_on_signals
+from blackjack.host.stopping import stop_on_signals, when_one_ends
 from blackjack.ui.client import Bot
 from blackjack.ui.delivery.rights import invite_link
 from storage.errors import UnavailableError
@@ -43,14 +43,8 @@ async def _serve(config: Config, token: str) -> None:
         gc.set_threshold(50_000, 2, 2)
         # SQLite's thread needs the GIL back after every row, and a busy loop would keep it 5 ms each time.
         sys.setswitchinterval(0.0003)
-        tasks = [asyncio.create_task(work) for work in (_connect(bot, token), _watch_claim(bot), stop.wait())]
-        done, pending = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        await wind_down(bot)
-        for task in pending:
-            task.cancel()
-        await asyncio.gather(*pending, return_exceptions=True)
-        for task in done:
-            task.result()
+        async with when_one_ends(_connect(bot, token), _watch_claim(bot), stop.wait()):
+            await wind_down(bot)
     log.info("Stopped. Open rounds go on at the next start.")
 
 

@@ -5,6 +5,9 @@ import logging
 import os
 import signal
 import threading
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import asynccontextmanager
+from typing import Any
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +30,19 @@ def stop_on_signals() -> asyncio.Event:
     return stop
 
 
+@asynccontextmanager
+async def when_one_ends(*work: Coroutine[Any, Any, object]) -> AsyncIterator[None]:
+    """Run all the work, and enter the block once any of it ends. After it, cancel the rest and raise any failure."""
+    done, pending = await asyncio.wait(map(asyncio.create_task, work), return_when=asyncio.FIRST_COMPLETED)
+    yield
+    for task in pending:
+        task.cancel()
+    await asyncio.gather(*pending, return_exceptions=True)
+    for task in done:
+        task.result()
+
+
 def _leave_now() -> None:
-    """As safe as a crash: all that players saw is stored."""
+    """This loses nothing, since a move is stored before it is shown."""
     log.warning("Stopped without waiting any longer. Open rounds go on at the next start.")
     os._exit(0)

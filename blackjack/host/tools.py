@@ -50,7 +50,8 @@ async def restore(config: Config, file: Path) -> None:
     command = "pg_restore --clean --if-exists --single-transaction --dbname=URL FILE"
     path = _sqlite_path(config, f"stop the bot, then {command}")
     kept = await restore_backup(file, path)
-    print(f"Restored {path} from {file}." + (f" The database it replaced is now {kept}." if kept else ""))
+    about_replaced = f" The database it replaced is now {kept}." if kept else ""
+    print(f"Restored {path} from {file}.{about_replaced}")
 
 
 async def forget(config: Config, server: int | None, user: int | None) -> None:

@@ -22,7 +22,7 @@ _MAX_COLUMNS = 16_384
 _MAX_CELL_LENGTH = 100
 """More than any title, id, balance or name needs."""
 
-# Best first. Two columns from the same group leave the choice open.
+# The titles that a column may have, in groups, best first. Two id or balance columns from one group are refused.
 _ID_TITLES = (
     ("userid", "discordid", "discorduserid", "memberid", "playerid"),
     ("id", "uid", "accountid"),
@@ -40,13 +40,13 @@ _LINE_BREAK = re.compile(r"[\r\n]")
 _ID_CELL = re.compile(r"""["'=<@! ]*([0-9]{15,19}|[0-9.,]+[eE]\+1[4-8])["> ]*""")
 _WITH_THOUSANDS = re.compile(r"[$€£]?[0-9]{1,3},[0-9]{3}(\.[0-9]+)?")
 _END = "\0"
-"""Follows the last line. No text holds it, so a cell that does was never closed."""
+"""Put after the last line. No decoded file contains it, so a cell that does has a quote that was never closed."""
 
-_Records = Iterator[tuple[int, list[str]]]
+_NumberedCells = Iterator[tuple[int, list[str]]]
 
 
-class Row(Struct, frozen=True, gc=False):
-    """Numbered as a spreadsheet shows it."""
+class SheetRow(Struct, frozen=True, gc=False):
+    """The cells that are read from one row, as text. Its number is the one that a spreadsheet shows."""
 
     number: int
     id: str
@@ -55,37 +55,37 @@ class Row(Struct, frozen=True, gc=False):
 
 
 class Header(Struct, frozen=True):
-    """The titles, and the places of the columns that are read."""
+    """The titles, and the positions of the columns that are read."""
 
     cells: list[str]
     id: int
     balance: int
     name: int | None
 
-    def title(self, place: int) -> str:
-        return clean_name(_cell(self.cells, place))
+    def title(self, column: int) -> str:
+        return clean_name(_cell(self.cells, column))
 
     def left_titles(self) -> list[str]:
-        places = [place for place in range(len(self.cells)) if place not in (self.id, self.balance, self.name)]
-        return [title for title in map(self.title, places) if title]
+        columns = [column for column in range(len(self.cells)) if column not in (self.id, self.balance, self.name)]
+        return [title for title in map(self.title, columns) if title]
 
 
-def find_table(text: str) -> tuple[Header, Iterator[Row]]:
+def find_table(text: str) -> tuple[Header, Iterator[SheetRow]]:
     """The header, and the rows below it that are not empty."""
     faults = []
     for separator in _SEPARATORS:
-        records = _records(text, separator)
+        numbered = _split_into_cells(text, separator)
         try:
-            for _, cells in islice(records, _HEADER_WITHIN_ROWS):
+            for _, cells in islice(numbered, _HEADER_WITHIN_ROWS):
                 if header := _as_header(cells):
-                    return header, _rows(header, records, separator)
+                    return header, _rows(header, numbered, separator)
         except Refusal as fault:
-            # It may only be that this is the wrong separator.
+            # The separator may be the wrong one, so the others are tried before this is raised.
             faults.append(fault)
     raise faults[0] if faults else FileNoHeader()
 
 
-def _records(text: str, separator: str) -> _Records:
+def _split_into_cells(text: str, separator: str) -> _NumberedCells:
     reader = csv.reader(io.StringIO(f"{text}\n{_END}", newline=""), delimiter=separator, skipinitialspace=True)
     for number in count(1):
         lines_before = reader.line_num
@@ -105,7 +105,7 @@ def _records(text: str, separator: str) -> _Records:
 
 
 def _swallows_rows(cell: str, separator: str) -> bool:
-    """A note may run over several lines. So does all between two stray quote marks, but that holds a member's id."""
+    """Whether a cell of several lines is rows caught between stray quote marks. Unlike a note, those hold ids."""
     if not _LINE_BREAK.search(cell):
         return False
     parts = [part for line in _LINE_BREAK.split(cell) if separator in line for part in line.split(separator)]
@@ -114,28 +114,28 @@ def _swallows_rows(cell: str, separator: str) -> bool:
 
 def _as_header(cells: list[str]) -> Header | None:
     titles = [_NOT_OF_A_TITLE.sub("", cell[:_MAX_CELL_LENGTH].casefold()) for cell in cells[:_MAX_COLUMNS]]
-    ids, balances = _places(titles, _ID_TITLES), _places(titles, _BALANCE_TITLES)
+    ids, balances = _columns_titled(titles, _ID_TITLES), _columns_titled(titles, _BALANCE_TITLES)
     if not ids or not balances:
         return None
-    names = [place for place in _places(titles, _NAME_TITLES) if place not in ids]
-    header = Header(cells[:_MAX_COLUMNS], ids[0], balances[0], names[0] if names else None)
+    names = [column for column in _columns_titled(titles, _NAME_TITLES) if column not in ids]
+    header = Header(cells[:_MAX_COLUMNS], id=ids[0], balance=balances[0], name=names[0] if names else None)
     for found in (ids, balances):
         if len(found) > 1:
             raise FileTwoColumns(one=header.title(found[0]), other=header.title(found[1]))
     return header
 
 
-def _places(titles: list[str], groups: tuple[tuple[str, ...], ...]) -> list[int]:
+def _columns_titled(titles: list[str], groups: tuple[tuple[str, ...], ...]) -> list[int]:
     for group in groups:
-        if found := [place for place, title in enumerate(titles) if title in group]:
+        if found := [column for column, title in enumerate(titles) if title in group]:
             return found
     return []
 
 
-def _rows(header: Header, records: _Records, separator: str) -> Iterator[Row]:
-    width = max(place for place, title in enumerate(header.cells, 1) if title.strip())
+def _rows(header: Header, numbered: _NumberedCells, separator: str) -> Iterator[SheetRow]:
+    width = max(column for column, title in enumerate(header.cells, 1) if title.strip())
     longest = len(header.cells)
-    for number, cells in records:
+    for number, cells in numbered:
         if not cells or not clean_text("".join(cells)) or _repeats(header, cells):
             continue
         if len(cells) < width and any(_swallows_cells(cell, separator) for cell in cells):
@@ -145,7 +145,7 @@ def _rows(header: Header, records: _Records, separator: str) -> Iterator[Row]:
         if is_pushed_along or "".join(cells[width:]).strip():
             raise FileExtraCells(row=number)
         longest = max(longest, len(cells))
-        yield Row(number, _cell(cells, header.id), _cell(cells, header.balance), _cell(cells, header.name))
+        yield SheetRow(number, _cell(cells, header.id), _cell(cells, header.balance), _cell(cells, header.name))
 
 
 def _swallows_cells(cell: str, separator: str) -> bool:
@@ -153,8 +153,8 @@ def _swallows_cells(cell: str, separator: str) -> bool:
     return separator in cell and cell.endswith('"')
 
 
-def _is_cut_at_thousands(cells: list[str], place: int) -> bool:
-    return bool(_WITH_THOUSANDS.fullmatch(f"{_cell(cells, place)},{_cell(cells, place + 1)}"))
+def _is_cut_at_thousands(cells: list[str], column: int) -> bool:
+    return bool(_WITH_THOUSANDS.fullmatch(f"{_cell(cells, column)},{_cell(cells, column + 1)}"))
 
 
 def _repeats(header: Header, cells: list[str]) -> bool:
@@ -162,7 +162,7 @@ def _repeats(header: Header, cells: list[str]) -> bool:
     return [cells[0].removeprefix("\ufeff"), *cells[1:]] == header.cells
 
 
-def _cell(cells: list[str], place: int | None) -> str:
+def _cell(cells: list[str], column: int | None) -> str:
     """Empty beyond the row's end. A cell that is cut ends in a mark, so that it cannot pass for a number."""
-    cell = clean_text(cells[place]) if place is not None and place < len(cells) else ""
+    cell = clean_text(cells[column]) if column is not None and column < len(cells) else ""
     return cell if len(cell) <= _MAX_CELL_LENGTH else f"{cell[:_MAX_CELL_LENGTH]}…"

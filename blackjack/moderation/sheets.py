@@ -24,7 +24,7 @@ from blackjack.moderation.refusals import (
     FileTooLarge,
     FileUnreadable,
 )
-from blackjack.moderation.sheet_layout import Row, find_table
+from blackjack.moderation.sheet_layout import SheetRow, find_table
 from blackjack.text.decoding import decode
 from blackjack.text.names import clean_name
 from blackjack.text.numbers import ambiguous_mark, decimal_mark, read_hundredths, tidy_number
@@ -39,7 +39,7 @@ _ID = re.compile(r"""(?:'|="|<@!?)?(?P<digits>[0-9]{15,19})[">]?""")
 _REFORMATTED = re.compile(r"[0-9]([.,][0-9]+)?e\+?[0-9]+|[0-9]{16,}[.,]0+|[0-9]{1,3}([,. ][0-9]{3}){5,}", re.I)
 _SPREADSHEET_DIGITS = 15
 _FLOAT_DIGITS = 17
-"""What is left of an id that another bot kept as a JavaScript number."""
+"""How many digits of an id survive if another bot kept it as a JavaScript number."""
 _SIGN_AFTER = r"(?:[$€£¥₹₽₩₺₴]|kr\.?|zł|kč)"
 _SIGN = rf"(?:[a-z]{{1,2}}\$|{_SIGN_AFTER})"
 _CURRENCY = re.compile(rf"^'?{_SIGN}? ?| ?{_SIGN_AFTER}$")
@@ -53,6 +53,8 @@ _HAS_GUARD = re.compile(f"(^|[;,])'{_BEFORE_FORMULA}")
 
 
 class Balance(Struct, frozen=True, gc=False):
+    """The credits that an imported file gives to one member."""
+
     user_id: int
     amount: int
     name: str
@@ -118,7 +120,7 @@ def too_large() -> Refusal:
     return FileTooLarge(rows=MAX_IMPORT_ROWS, megabytes=MAX_IMPORT_BYTES // 10**6)
 
 
-def _read_rows(rows: Sequence[Row]) -> list[Balance]:
+def _read_rows(rows: Sequence[SheetRow]) -> list[Balance]:
     numbers = [_bare_number(row.balance) for row in rows]
     marks = {decimal_mark(number) for number in numbers} - {None}
     point = marks.pop() if len(marks) == 1 else None
@@ -141,8 +143,8 @@ def _bare_number(cell: str) -> str:
     return "0" if _ACCOUNTING_ZERO.fullmatch(text) else _CURRENCY.sub("", text)
 
 
-def _first_rounded(rows: Sequence[Row]) -> Row | None:
-    """Real ids end in zeros too, so it takes the whole column to tell that digits were lost."""
+def _first_rounded(rows: Sequence[SheetRow]) -> SheetRow | None:
+    """The first row whose id has had its last digits turned to zeros. Real ids can end so, so all are weighed."""
     for kept in (_SPREADSHEET_DIGITS, _FLOAT_DIGITS):
         at_risk = [row for row in rows if len(row.id) > kept and row.id.isdecimal()]
         zeroed = [row for row in at_risk if not row.id[kept:].strip("0")]
@@ -156,14 +158,14 @@ def _first_rounded(rows: Sequence[Row]) -> Row | None:
     return None
 
 
-def _read_id(row: Row) -> int:
+def _read_id(row: SheetRow) -> int:
     match = _ID.fullmatch(row.id)
     if not match or not 0 < int(match["digits"]) < 2**63:
         raise FileBadId(row=row.number, value=clean_name(row.id))
     return int(match["digits"])
 
 
-def _read_balance(row: Row, spelt: str, point: str | None) -> int:
+def _read_balance(row: SheetRow, spelt: str, point: str | None) -> int:
     """`point` is the decimal mark that the column's other cells prove, if they agree on one."""
     if ambiguous_mark(spelt) == "." and point is None:
         raise FileAmbiguousBalance(row=row.number, value=spelt)

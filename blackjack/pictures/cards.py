@@ -28,14 +28,15 @@ def _box(*edges: float) -> tuple[int, int, int, int]:
 def _blank() -> Image.Image:
     """White with a grey edge, which shows on both light and dark themes."""
     card = Image.new("RGBA", (_SIZE * _SCALE, _SIZE * _SCALE), (115, 121, 133, 0))
-    ImageDraw.Draw(card).rounded_rectangle(_box(10, 0, 118, 127.5), 14 * _SCALE, "white", _EDGE, 4 * _SCALE)
+    draw = ImageDraw.Draw(card)
+    draw.rounded_rectangle(_box(10, 0, 118, 127.5), radius=14 * _SCALE, fill="white", outline=_EDGE, width=4 * _SCALE)
     return card
 
 
 def _stamp(card: Image.Image, text: str, colour: str, box: tuple[int, int, int, int]) -> None:
     """Fill the box's height with the text, narrowed if it would be too wide."""
     sheet = Image.new("L", (600, 500))
-    ImageDraw.Draw(sheet).text((50, 50), text, 255, ImageFont.truetype(_FONT, 300))
+    ImageDraw.Draw(sheet).text((50, 50), text, fill=255, font=ImageFont.truetype(_FONT, 300))
     glyphs = sheet.crop(sheet.getbbox())
     left, top, right, bottom = box
     height = bottom - top
@@ -44,7 +45,8 @@ def _stamp(card: Image.Image, text: str, colour: str, box: tuple[int, int, int, 
 
 
 def _face(name: str) -> Image.Image:
-    rank, (suit, colour) = name[0].replace("T", "10"), _SUITS[name[1]]
+    rank = name[0].replace("T", "10")
+    suit, colour = _SUITS[name[1]]
     card = _blank()
     _stamp(card, rank, colour, _box(21, 10, 107, 68))
     _stamp(card, suit, colour, _box(21, 73, 107, 120))
@@ -54,7 +56,7 @@ def _face(name: str) -> Image.Image:
 def _back() -> Image.Image:
     card = _blank()
     draw = ImageDraw.Draw(card)
-    draw.rounded_rectangle(_box(20, 10, 108, 118), 7 * _SCALE, _BLUE)
+    draw.rounded_rectangle(_box(20, 10, 108, 118), radius=7 * _SCALE, fill=_BLUE)
     for reach, colour in ((38, "white"), (27, _BLUE), (13, "white")):
         corners = [(64, 64 - 1.2 * reach), (64 + reach, 64), (64, 64 + 1.2 * reach), (64 - reach, 64)]
         draw.polygon([(x * _SCALE, y * _SCALE) for x, y in corners], colour)

@@ -46,6 +46,8 @@ def _exit_with_parent() -> None:
 
 
 class Worker:
+    """The bot's handle on the worker process, with a limit on how many jobs may wait for it."""
+
     def __init__(self, later: Callable[[float, Callable[[], None]], Any]) -> None:
         self._later = later
         self._pool: ProcessPoolExecutor | None = None
@@ -80,13 +82,13 @@ class Worker:
             self._idle = self._later(_WARM_SECONDS if self._warm else _IDLE_SECONDS, self._close_if_idle)
 
     def close(self) -> None:
-        """Python waits for running jobs before it exits, and trips over a pool that is only half closed."""
+        """Kill the process, or Python would wait for its job at exit. A pool left half closed would fail then too."""
         self._end_process()
         if self._closing:
             self._closing.join(_CLOSE_SECONDS)
 
     def _end_process(self) -> None:
-        """Jobs under way end with WorkerError."""
+        """Kill the process. The jobs that it had end with WorkerError."""
         for process in self._processes:
             process.kill()
         if self._pool:
@@ -105,7 +107,7 @@ class Worker:
             self._end_process()
             raise WorkerError from error
         self._processes |= set(multiprocessing.active_children()) - others
-        # The error of a job that nobody waits for any more is no news.
+        # Fetch the error, or asyncio would log it as never retrieved when the caller has been cancelled.
         result.add_done_callback(asyncio.Future.exception)
         return result
 
