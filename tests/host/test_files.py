@@ -25,7 +25,7 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows does no
 
 WRITE_AND_DIE = """
 import asyncio, os, pathlib, shutil, sys
-from storage.backend import Shards
+from storage.backends.base import Shards
 from storage.database import Database
 from storage.backends.sqlite import Sqlite
 
