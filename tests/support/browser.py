@@ -12,6 +12,7 @@ from tests.support.process import NOWHERE, command_line, environment
 
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 _OFFLINE = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+_TABLE_BUTTONS = re.compile(r"^(Deal|Hit$|Stand$|Join|Rematch)")
 
 
 @contextmanager
@@ -42,7 +43,9 @@ class Visitor:
 
     @property
     def table(self):
-        return self.messages.filter(has_text="blackjack pays 3:2 ·").last
+        return self.messages.filter(
+            has=self.page.locator(".embed-card .custom-emoji").or_(self.page.get_by_role("button", name=_TABLE_BUTTONS))
+        ).last
 
     def become(self, name):
         self.page.locator("#viewer-picker").select_option(label=name)

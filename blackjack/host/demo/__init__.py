@@ -68,6 +68,8 @@ async def _simulated(bot: Bot, clock: _RealTimeClock, port: int | None) -> Async
     try:
         import simcord
         from simcord.backend.cdn import CDN_BASE
+
+        from blackjack.host.demo.page import LivePage
     except ModuleNotFoundError:
         raise SetupError(
             'The demo needs the `demo` extra: run `uv run bot.py demo`, or `pip install ".[demo]"`.'
@@ -97,7 +99,7 @@ async def _simulated(bot: Bot, clock: _RealTimeClock, port: int | None) -> Async
         }
         async with AsyncExitStack() as stack:
             try:
-                page = env.preview(channel, viewers=viewers, layout="channel", assets=assets, port=port)
+                page = LivePage(env, channel, viewers, assets, port or 0)
                 preview = await stack.enter_async_context(page)
             except (simcord.SetupError, OSError) as error:
                 raise SetupError(f"The demo could not start: {error}") from None
