@@ -111,6 +111,8 @@ class Account(Struct):
     won_on_day: int = 0
     left_tournament_at: int = 0
     """When the last tournament ended for this player, or 0 once they have bet credits since."""
+    plays_privately: bool = False
+    """Whether their solo table is shown to them alone."""
 
     @property
     def worth(self) -> int:

@@ -71,6 +71,7 @@ accounts = Table(
     *_ints("entries rescued reserved last_bet daily_streak"),
     *_ints("hands wins pushes naturals net streak decisions best_moves expected"),
     *_ints("season_streak week_streak day_streak won_on_day left_tournament_at"),
+    *_columns(Boolean, "plays_privately"),
     PrimaryKeyConstraint("user_id", "server_id"),
     CheckConstraint("balance >= 0 AND held >= 0", name="accounts_not_negative"),
     _index_where("accounts_staked", "table_key IS NOT NULL", "server_id", "table_key"),

@@ -39,6 +39,7 @@ class TableSettings(Struct, frozen=True):
     solo_turn_seconds: Annotated[float, Meta(ge=1, le=3600)] = 120
     betting_seconds: Annotated[float, Meta(ge=0, le=600)] = 15
     hints: bool = True
+    private_solo: bool = False
 
     @property
     def limits(self) -> BetLimits:

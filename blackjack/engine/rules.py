@@ -30,6 +30,11 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True):
     def natural_winnings(self, bet: int) -> int:
         return bet * _NATURAL_TENTHS[self.blackjack_pays] // 10
 
+    @property
+    def has_even_money(self) -> bool:
+        """Whether insuring a blackjack wins just the bet, whatever the dealer holds."""
+        return self.blackjack_pays == "3:2"
+
     def may_double(self, total: int, after_split: bool) -> bool:
         """Two cards worth 9 to 11 are never soft, so the total alone decides."""
         if after_split and not self.double_after_split:

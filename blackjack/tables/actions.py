@@ -14,22 +14,24 @@ from blackjack.core.refusals import Overloaded
 from blackjack.core.settings import BetLimits
 from blackjack.engine.hands import Move
 from blackjack.tables import dealing
-from blackjack.tables.betting import AskedBet, UsualBet, stepped_bet
+from blackjack.tables.betting import AskedBet, Bettor, UsualBet, stepped_bet
 from blackjack.tables.change import TableChange
 from blackjack.tables.commit import change_table, change_tables
 from blackjack.tables.handle import TableHandle
 from blackjack.tables.kinds import format_of
 from blackjack.tables.live.table import Table
-from blackjack.tables.live.turns import check_button, check_legal, seat_to_move
-from blackjack.tables.phases import Phase
+from blackjack.tables.live.turns import check_button, check_even_money, check_legal, seat_to_move
 from blackjack.tables.refusals import (
     AlreadyIn,
+    BetFirst,
     NoHand,
     NotSeated,
     NotYourTable,
+    Offers,
     OldButton,
     PlayingElsewhere,
     Stale,
+    StillBetting,
     TournamentJustEnded,
     TournamentOver,
 )
@@ -37,14 +39,18 @@ from blackjack.tables.registry import Tables
 from blackjack.tables.seating import tournament
 from blackjack.tables.seating.base import StakeElsewhereError
 from blackjack.tables.seating.tournament import AskedTerms
+from blackjack.tables.seating.walk_in import choose_usual_bet, still_to_bet
 from blackjack.tables.stored import Stage, TableKind
+from blackjack.tables.view import Departure
 from blackjack.text.amounts import Exact, TypedAmount
+from blackjack.wallets.claims import account_of
 from storage.book import Book
 from storage.errors import UnavailableError
 
 T = TypeVar("T")
 
 _CHIPS_IN_MIND_SECONDS = 600
+_LATECOMERS_SECONDS = 3
 
 
 class BetResult(Struct, frozen=True):
@@ -52,7 +58,7 @@ class BetResult(Struct, frozen=True):
     amount: int = 0
     """Nothing was staked if this is 0."""
     opens_betting: bool = False
-    """It is the first bet since a shared table's results."""
+    """It is the first bet since the results, at a table that several share."""
 
 
 class ForfeitError(Exception):
@@ -87,7 +93,7 @@ def check_same_table(tables: Tables, key: str, table_id: str) -> None:
 
 
 def check_owner(caller: Caller, key: str) -> None:
-    if not format_of(key).seating.is_shared and key != TableKind.SOLO.key(caller.user_id):
+    if is_someone_elses(caller, key):
         raise NotYourTable
 
 
@@ -119,6 +125,16 @@ def key_for_bets(tables: Tables, caller: Caller) -> str:
     return shared.key if shared and shared.state.open else TableKind.SOLO.key(caller.user_id)
 
 
+def key_for_credits(tables: Tables, caller: Caller) -> str:
+    """Where `Play` leads: the shared table at which the caller sits, or else their own."""
+    own = tables.of_player(caller.user_id)
+    return own.key if own and own.stakes.are_credits else TableKind.SOLO.key(caller.user_id)
+
+
+def is_someone_elses(caller: Caller, key: str) -> bool:
+    return not format_of(key).seating.is_shared and key != TableKind.SOLO.key(caller.user_id)
+
+
 def bet_limits(tables: Tables, key: str) -> BetLimits:
     return format_of(key).stakes.limits(tables.server.settings)
 
@@ -126,7 +142,9 @@ def bet_limits(tables: Tables, key: str) -> BetLimits:
 # Moves
 
 
-async def move(tables: Tables, key: str, user_id: int, move: Move, moment: str | None = None) -> TableHandle:
+async def move(
+    tables: Tables, key: str, user_id: int, move: Move, moment: str | None = None, as_even_money: bool = False
+) -> TableHandle:
     """A button names the `moment` that it was drawn for. A command names none."""
     table = tables.by_key[key]
     index = 0
@@ -139,6 +157,8 @@ async def move(tables: Tables, key: str, user_id: int, move: Move, moment: str |
         if moment is not None:
             table.clicks.check(user_id)
         check_legal(table, index, move)
+        if as_even_money:
+            check_even_money(table, index)
 
     try:
         await change_table(tables, table, lambda change: dealing.play(change, index, move), check=check)
@@ -200,14 +220,47 @@ async def bet_by_button(tables: Tables, caller: Caller, key: str, asked: AskedBe
     return result
 
 
-async def choose_bet(tables: Tables, caller: Caller, key: str, typed: TypedAmount) -> BetResult:
-    """Take the answer to the bet form."""
+async def deal_now(tables: Tables, key: str, user_id: int, after_round: int) -> None:
+    """Cut a shared table's countdown short, leaving a moment for anyone who is about to join."""
+    table = tables.by_key[key]
+    async with table.lock:
+        if not table.between_rounds or after_round != table.state.round_number:
+            raise Stale
+        if not _has_bet(table, user_id):
+            raise BetFirst
+        if waiting := still_to_bet(table.state):
+            raise StillBetting(count=len(waiting))
+        table.hurry_deal(_LATECOMERS_SECONDS)
+
+
+async def offers_at(tables: Tables, caller: Caller, key: str, *wishes: int) -> Offers:
+    """Bets of credits that the caller could place with one press: their usual one, and these wishes."""
     table = await tables.load(key, caller.channel_id)
+    limits, player = bet_limits(tables, key), table.state.players.get(caller.user_id)
+    account = await account_of(tables.server, caller.user_id)
+    usual = (player.usual_bet if player else 0) or account.last_bet or limits.default
+    return Bettor(key, table.state.round_number, usual, account.balance).offers(limits, usual, *wishes)
 
-    def choose(change: TableChange) -> int:
-        return change.seating.choose_bet(change, caller, typed)
 
-    return BetResult(table, await change_table(tables, table, choose, caller.user_id))
+# A solo table's own choices
+
+
+async def choose_bet(tables: Tables, caller: Caller, typed: TypedAmount) -> BetResult:
+    """Set what Deal will stake."""
+    table = await tables.load(TableKind.SOLO.key(caller.user_id), caller.channel_id)
+    amount = await change_table(tables, table, lambda change: choose_usual_bet(change, caller, typed), caller.user_id)
+    return BetResult(table, amount)
+
+
+async def choose_privacy(tables: Tables, caller: Caller, private: bool) -> None:
+    """It is remembered, and holds at once for a hand that is open."""
+    table = await tables.load(TableKind.SOLO.key(caller.user_id), caller.channel_id)
+
+    def choose(change: TableChange) -> None:
+        change.book.open_account(caller.user_id, caller.name).plays_privately = private
+        change.state.private = private
+
+    await change_table(tables, table, choose, caller.user_id)
 
 
 async def step_bet(tables: Tables, caller: Caller, up: bool) -> TableHandle:
@@ -225,7 +278,7 @@ async def step_bet(tables: Tables, caller: Caller, up: bool) -> TableHandle:
         usual_bet = change.state.players[caller.user_id].usual_bet
         balance = change.book.open_account(caller.user_id).balance
         bet = stepped_bet(usual_bet, up, balance, change.stakes.limits(change.settings))
-        change.seating.choose_bet(change, caller, Exact(bet))
+        choose_usual_bet(change, caller, Exact(bet))
 
     await change_table(tables, table, step, caller.user_id, check)
     return table
@@ -241,9 +294,9 @@ async def _bet(
     tables: Tables, caller: Caller, table: Table, place: Callable[[TableChange], int], check: Callable[[], None]
 ) -> BetResult:
     def act(change: TableChange) -> BetResult:
-        is_first = table.phase is Phase.RESULTS or not table.state.open
-        amount = place(change)
-        return BetResult(table, amount, opens_betting=is_first and change.clears_results)
+        has_bets = any(player.bet for player in table.state.players.values())
+        opens_betting = table.is_shared and (not table.state.open or (table.between_rounds and not has_bets))
+        return BetResult(table, place(change), opens_betting)
 
     try:
         return await _sit(tables, caller, table, act, check)
@@ -297,7 +350,7 @@ async def start_tournament(tables: Tables, caller: Caller) -> TableHandle:
     return table
 
 
-async def leave(tables: Tables, user_id: int, key: str | None = None) -> TableHandle:
+async def leave(tables: Tables, user_id: int, key: str | None = None) -> Departure:
     """A button names the `key` of its table. Raises ForfeitError if a buy-in would be lost."""
     table = tables.of_player(user_id)
     if table is None or key not in (None, table.key):
@@ -312,8 +365,15 @@ async def leave(tables: Tables, user_id: int, key: str | None = None) -> TableHa
                 raise Stale
             table.clicks.check(user_id)
 
-    await change_table(tables, table, lambda change: change.seating.leave(change, user_id), check=check)
-    return table
+    def act(change: TableChange) -> Departure:
+        player, terms = change.state.players.get(user_id), change.state.tournament
+        bet = player.bet if player else 0
+        returned = terms.buy_in if terms else bet
+        has_hand = terms is None and table.has_cards(user_id)
+        change.seating.leave(change, user_id)
+        return Departure(has_hand, returned)
+
+    return await change_table(tables, table, act, check=check)
 
 
 async def forfeit(tables: Tables, user_id: int, table_id: str) -> None:

@@ -30,6 +30,7 @@ class PlayerFields(TypedDict, total=False):
     usual_bet: int
     played_last: bool
     missed: int
+    sits_out: bool
     chips: int
     prize: int
 
@@ -56,6 +57,8 @@ class TableChange:
         """For each seat that moved, how it is to look after each card that is still to be revealed."""
         self.clears_results = False
         """Whether the last round's results should make way for the bets on the next."""
+        self.unseated: list[str] = []
+        """The names of those who lost their seat with this deal, for missing rounds."""
         self.balances: dict[int, int] = {}
         """The wallets of those who hold a seat of the round, as `finish` found them."""
         self._entries = 0

@@ -112,6 +112,7 @@ async def change_every_table(
 
 
 def store(book: Book, table: Table, state: TableState) -> None:
-    state.message_id, state.era = table.message_id, table.server.runtime.database.era
+    state.message_id = 0 if state.private else table.message_id
+    state.era = table.server.runtime.database.era
     active_at = OPEN if table.seating.must_resume(state) else int(book.now)
     book.save(TableRow(book.server_row.server_id, table.key, table.channel_id, active_at, encode_table(state)))

@@ -14,7 +14,7 @@ class Audience(Protocol):
 
     def changed(self) -> None: ...
 
-    def remind(self, user_ids: list[int], deadline: float) -> None: ...
+    def remind(self, user_ids: list[int]) -> None: ...
 
 
 class TableHandle(Protocol):
@@ -45,6 +45,10 @@ class TableHandle(Protocol):
     def is_shared(self) -> bool: ...
 
     @property
+    def is_private(self) -> bool:
+        """Whether it must never be shown in the channel."""
+
+    @property
     def is_changing(self) -> bool:
         """Whether whoever asked for a change is still waiting to hear of it."""
 
@@ -52,6 +56,9 @@ class TableHandle(Protocol):
     def audience(self) -> Audience | None: ...
 
     def has_cards(self, user_id: int) -> bool: ...
+
+    def reminder_stands(self, user_id: int) -> bool:
+        """Whether the wait of which the user was reminded still goes on."""
 
     def view(self, seat_of: int | None = None) -> TableView:
         """What everyone may see, or that with only one user's seat in it."""

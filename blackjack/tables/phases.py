@@ -11,6 +11,7 @@ stored. So a phase is never stored: `phase_of` works it out from the round, and 
     PLAYING     DEALER      Every seat has finished or timed out, and its last card is shown
     DEALER      RESULTS     The dealer's last card is shown
     RESULTS     BETTING     Someone bets at a shared table, which has to wait for the others
+    RESULTS     BETTING     A finished tournament's last hand gives way to its podium
     RESULTS     (a deal)    As from BETTING
     any         BETTING     A tournament is called off, or a closed table opens again
 

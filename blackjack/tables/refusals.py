@@ -46,6 +46,16 @@ class BetOverFunds(ChooseAnotherBet):
     funds: int
 
 
+class OwnHandInstead(ChooseAnotherBet): ...
+
+
+class StillBetting(Refusal):
+    count: int
+
+
+class BetFirst(Refusal): ...
+
+
 class BetAtLimit(Refusal):
     lowest: int
     highest: int
@@ -89,6 +99,36 @@ class InsuranceFirst(Refusal): ...
 
 
 class NoInsurance(Refusal): ...
+
+
+class AlreadyAnswered(Refusal): ...
+
+
+class EvenMoneyFirst(Refusal): ...
+
+
+class NoEvenMoney(Refusal): ...
+
+
+class InsuranceOff(Refusal): ...
+
+
+class SurrenderOff(Refusal): ...
+
+
+class SplittingOff(Refusal): ...
+
+
+class NoDoubleAfterSplit(Refusal): ...
+
+
+class NoDoubleOnTotal(Refusal):
+    totals: str
+    total: int
+
+
+class NoMoreSplits(Refusal):
+    hands: int
 
 
 class CannotHit(Refusal): ...
@@ -140,6 +180,9 @@ class TournamentTerms(Refusal):
 
 
 class NotEntered(Refusal): ...
+
+
+class OnlyWatching(Refusal): ...
 
 
 class TooFewEntrants(Refusal): ...

@@ -42,6 +42,8 @@ class Player(Struct, frozen=True, omit_defaults=True):
     played_last: bool = False
     missed: int = 0
     """How many rounds in a row were dealt without them."""
+    sits_out: bool = False
+    """The last round left them without the smallest bet, so the next deal does not wait for them."""
     chips: int = 0
     prize: int = 0
 
@@ -132,6 +134,8 @@ class TableState(Struct):
     """One for each seat of that round."""
     tournament: Tournament | None = None
     open: bool = False
+    private: bool = False
+    """Whether its one player has asked that nobody else see it."""
     era: str = ""
     """The database's era when this was stored. If a backup was restored since, the seeds here may be known."""
 

@@ -5,8 +5,10 @@ leak one. `live/viewing.py` makes it. All its times are by the wall clock.
 """
 
 from collections.abc import Iterable, Sequence
+from enum import Enum, auto
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from blackjack.core.settings import BetLimits, Settings
 from blackjack.engine.cards import Card
@@ -26,6 +28,13 @@ class SideBetView(Struct, frozen=True):
     """None until the dealer has looked at the hole card."""
 
 
+class Ending(Enum):
+    """How a seat's turn ended, if not by its player's choice of move."""
+
+    TIMED_OUT = auto()
+    LEFT = auto()
+
+
 class SeatView(Struct, frozen=True):
     number: int
     """It counts from 1."""
@@ -33,12 +42,15 @@ class SeatView(Struct, frozen=True):
     seat: Seat
     """As far as it is revealed."""
     side_bets: tuple[SideBetView, ...]
-    deadline: float | None = None
-    """When it stands, if it is this seat's turn."""
+    even_money: bool
+    """Whether insurance, for this seat, is an offer of even money."""
+    ending: Ending | None
+    user_id: int = 0
+    is_awaited: bool = False
     payout: Payout | None = None
     """None until the results are shown."""
-    balance: int | None = None
-    """Its player's credits after the round, if it was played for credits."""
+    chips: int | None = None
+    """In a tournament: what its player had at the deal, or has once the results are shown."""
 
 
 class RoundView(Struct, frozen=True):
@@ -47,6 +59,7 @@ class RoundView(Struct, frozen=True):
     dealer: tuple[Card, ...]
     """The cards that are face up."""
     seats: tuple[SeatView, ...]
+    in_order: bool
     cards_left: int | None
     """What a lasting shoe held before the deal, or None if it was shuffled."""
 
@@ -57,16 +70,22 @@ class PlayerView(Struct, frozen=True):
     usual_bet: int
     bet: int
     """What they have staked on the next round."""
+    sits_out: bool
 
 
 class SoloView(Struct, frozen=True):
     player: PlayerView | None
-    first_seal: str | None
-    """The seal of a first round, which no earlier message could show."""
+    balance: int
+    """The player's wallet, without a payout that is still being revealed."""
 
 
 class SharedView(Struct, frozen=True):
     players: tuple[PlayerView, ...]
+    last_round: RoundView | None
+    """The results that the bets or the cards on show have replaced."""
+    unseated: tuple[str, ...]
+    """Who lost their seat when the round in play was dealt."""
+    may_deal_now: bool
 
 
 class EntrantView(Struct, frozen=True):
@@ -117,28 +136,51 @@ class TableView(Struct, frozen=True):
     moves: frozenset[Move]
     """Those that any awaited seat may make and can pay for."""
     offers_hints: bool
+    turn_seconds: float
     deal_at: float | None
+    deal_seconds: float
+    """How long the countdown to `deal_at` is in all."""
     next_seal: str | None
 
 
 def view_of_round(record: RoundRecord, seats: Iterable[SeatView], dealer: tuple[Card, ...]) -> RoundView:
     cards_left = len(record.deal.shoe) if record.deal.shoe else None
-    return RoundView(record.number, record.deal.rules, dealer, tuple(seats), cards_left)
+    return RoundView(record.number, record.deal.rules, dealer, tuple(seats), record.in_order, cards_left)
 
 
-def view_of_side_bets(round_: Round, seat: Seat) -> tuple[SideBetView, ...]:
-    return tuple(
-        [
-            SideBetView(wager.side_bet, wager.stake, None if round_.insuring else wager.net(round_.dealer))
-            for wager in seat.side_wagers
-        ]
-    )
+def may_take_even_money(round_: Round, seat: Seat) -> bool:
+    return seat.hands[0].natural and round_.rules.has_even_money
+
+
+def view_of_seat(record: RoundRecord, round_: Round, index: int, name: str, seat: Seat) -> SeatView:
+    """What holds of a seat in any phase. `seat` is as much of it as is revealed."""
+    side_bets = [
+        SideBetView(wager.side_bet, wager.stake, None if round_.insuring else wager.net(round_.dealer))
+        for wager in seat.side_wagers
+    ]
+    return SeatView(index + 1, name, seat, tuple(side_bets), may_take_even_money(round_, seat), _ending(record, index))
 
 
 def view_of_finished_round(record: RoundRecord, names: Sequence[str]) -> RoundView:
     round_ = record.replay()
     seats = [
-        SeatView(index + 1, names[index], seat, view_of_side_bets(round_, seat), payout=round_.payout(index))
+        replace(view_of_seat(record, round_, index, names[index], seat), payout=round_.payout(index))
         for index, seat in enumerate(round_.seats)
     ]
     return view_of_round(record, seats, round_.dealer)
+
+
+def _ending(record: RoundRecord, index: int) -> Ending | None:
+    for recorded in record.moves:
+        if recorded.seat == index and recorded.move is Move.LEAVE:
+            return Ending.TIMED_OUT if recorded.timed_out else Ending.LEFT
+    return None
+
+
+class Departure(Struct, frozen=True):
+    """What became of a leaver's stakes."""
+
+    has_hand: bool
+    """A hand of theirs stands, and is paid with its round."""
+    returned: int
+    """A bet that was not dealt yet, or the buy-in of a tournament that had not started."""

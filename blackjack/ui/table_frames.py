@@ -3,18 +3,21 @@
 from typing import Any
 
 import discord
+from msgspec.structs import replace
 
+from blackjack.core.server import Server
 from blackjack.tables import actions
-from blackjack.tables.handle import TableHandle
+from blackjack.tables.handle import REMINDER_SECONDS, TableHandle
 from blackjack.tables.phases import BETWEEN_ROUNDS, Phase
 from blackjack.tables.registry import Tables
-from blackjack.tables.view import SharedView
+from blackjack.tables.view import RoundView, SharedView, TableView
+from blackjack.text.words import Words
 from blackjack.ui.context import Context
 from blackjack.ui.delivery.publisher import Publisher
 from blackjack.ui.payload import Payload
 from blackjack.ui.screens.buttons import Button, button_controls
 from blackjack.ui.screens.style import Look
-from blackjack.ui.screens.table import table_embed
+from blackjack.ui.screens.table import own_hand, table_embed
 from blackjack.ui.screens.table_buttons import table_buttons
 
 
@@ -22,7 +25,7 @@ def publisher_of(context: Context, tables: Tables, table: TableHandle) -> Publis
     """A table gets its publisher when it is first shown."""
     if isinstance(table.audience, Publisher):
         return table.audience
-    frames = TableFrames(table, Look(context.words_for(tables.server), context.emoji.show))
+    frames = TableFrames(table, context, tables.server)
     publisher = Publisher(
         context.outbox,
         table,
@@ -33,61 +36,83 @@ def publisher_of(context: Context, tables: Tables, table: TableHandle) -> Publis
     return publisher
 
 
-class TableFrames:
-    """Draws one table, and remembers enough of the last drawing to know what a message left behind should keep."""
+class OwnHandFrames:
+    """Draws one player's seat, from their move to its result."""
 
-    def __init__(self, table: TableHandle, look: Look) -> None:
+    def __init__(self, table: TableHandle, look: Look, user_id: int) -> None:
+        self.is_finished = False
         self._table = table
         self._look = look
+        self._user_id = user_id
+        self._round_number = table.view().round_number
+        self._shown: RoundView | None = None
+
+    def next_frame(self) -> Payload | None:
+        view = self._table.view(seat_of=self._user_id)
+        round_, phase = view.round, view.phase
+        if round_ is None or round_.number != self._round_number:
+            round_, phase = self._result_in(view), Phase.RESULTS
+        self.is_finished = phase is Phase.RESULTS
+        if round_ is None or round_ == self._shown:
+            return None
+        self._shown = round_
+        return own_hand(self._look, round_, phase)
+
+    def _result_in(self, view: TableView) -> RoundView | None:
+        """The table has moved on, but may still tell how the last round ended."""
+        last = view.seating.last_round if isinstance(view.seating, SharedView) else None
+        if last is None or last.number != self._round_number:
+            return None
+        return replace(last, seats=tuple(seat for seat in last.seats if seat.user_id == self._user_id))
+
+
+class TableFrames:
+    """Draws one table, and remembers whether its public message would mislead if it were left behind."""
+
+    is_finished = False
+
+    def __init__(self, table: TableHandle, context: Context, server: Server) -> None:
+        self._table = table
+        self._context = context
+        self._server = server
+        self._with_names = True
         self._would_mislead = self._is_in_play()
-        """Whether the public message shows something that will not stay true."""
-        self._results: discord.Embed | None = None
-        """A shared table's results, until its public message shows something newer."""
         self._controls: dict[tuple[str, ...], tuple[discord.ui.View, list[Any]]] = {}
 
-    def for_copy(self) -> Payload:
-        view = self._table.view()
-        return {
-            "content": None,
-            "embed": table_embed(view, self._look),
-            "view": self._controls_for(table_buttons(view)),
-        }
+    def next_frame(self) -> Payload:
+        view, look = self._table.view(), self._look
+        controls = self._controls_for(look.words, table_buttons(view))
+        return {"content": None, "embed": table_embed(view, look), "view": controls}
 
     def for_public(self) -> Payload:
         self._would_mislead = self._is_in_play()
-        if self._table.phase is not Phase.RESULTS:
-            self._results = None
-        return self.for_copy()
+        return self.next_frame()
 
     def farewell(self) -> Payload | None:
-        if self._results:
-            return {"embed": self._results, "view": None}
-        return self.moved() if self._would_mislead else None
-
-    def moved(self) -> Payload:
+        if not self._would_mislead:
+            return None
         return {"content": self._look.words.say("table.moved"), "embed": None, "view": None}
 
-    def reminder(self, user_ids: list[int], deadline: float) -> str:
-        mentions = " ".join(f"<@{user_id}>" for user_id in user_ids)
-        return self._look.words.say("table.reminder", mentions=mentions, at=deadline)
-
-    def note_change(self) -> None:
-        if self._table.phase is Phase.RESULTS and self._table.is_shared:
-            view = self._table.view()
-            if isinstance(view.seating, SharedView):
-                self._results = table_embed(view, self._look, with_prompts=False)
+    def reminder(self, user_ids: list[int]) -> str:
+        mentions = [f"<@{user_id}>" for user_id in user_ids]
+        return self._look.words.say("table.reminder", mentions=mentions, seconds=REMINDER_SECONDS)
 
     def drop_names(self) -> bool:
-        had_names = self._look.with_names
-        self._look = self._look.without_names()
+        had_names, self._with_names = self._with_names, False
         return had_names
+
+    @property
+    def _look(self) -> Look:
+        """It follows the server's settings, which can change while a table is open."""
+        look = Look(self._context.words_for(self._server), self._context.emoji.show)
+        return look if self._with_names else look.without_names()
 
     def _is_in_play(self) -> bool:
         return self._table.phase not in BETWEEN_ROUNDS or self._table.must_resume
 
-    def _controls_for(self, buttons: list[Button]) -> discord.ui.View:
+    def _controls_for(self, words: Words, buttons: list[Button]) -> discord.ui.View:
         """A table has few sets of buttons. Each is reused, as building them anew takes a fifth of a round's CPU."""
-        words, layout = self._look.words, tuple([button.word for button in buttons])
+        layout = tuple([button.word for button in buttons])
         if layout not in self._controls:
             built = button_controls(words, buttons)
             self._controls[layout] = built, built.children

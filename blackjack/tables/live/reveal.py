@@ -12,12 +12,13 @@ class Reveal:
         self.dealer_cards = dealer_cards
         """How many of the dealer's cards are face up."""
         self.cleared = False
-        """Whether the results have made way for the bets on the next round."""
+        """Whether the results have made way for the bets on the next round, or for a tournament's podium."""
         self._clock = clock
         self._steps: dict[int, list[Seat]] = {}
         """For each seat with cards still to come: how it looks now, and then after each of them."""
         self._step_at: dict[int, float] = {}
         self._dealer_card_at: float | None = None
+        self._clear_at: float | None = None
 
     @property
     def is_dealing_to_seats(self) -> bool:
@@ -32,10 +33,7 @@ class Reveal:
 
     def times(self) -> list[float]:
         """When the cards that are under way are due."""
-        times = list(self._step_at.values())
-        if self._dealer_card_at:
-            times.append(self._dealer_card_at)
-        return times
+        return [at for at in (*self._step_at.values(), self._dealer_card_at, self._clear_at) if at is not None]
 
     def add_steps(self, index: int, steps: list[Seat], delay_seconds: float) -> None:
         queue = self._steps.get(index, []) + steps
@@ -53,8 +51,14 @@ class Reveal:
         if self.dealer_cards >= len(round_.dealer):
             self._dealer_card_at = None
 
+    def clear_in(self, seconds: float) -> None:
+        self._clear_at = self._clear_at or self._clock.monotonic() + seconds
+
     def show_due_cards(self, delay_seconds: float) -> bool:
-        """Returns whether there were any."""
+        """Returns whether anything changed."""
+        if self._clock.is_due(self._clear_at):
+            self.cleared, self._clear_at = True, None
+            return True
         next_at = self._clock.monotonic() + delay_seconds
         due = [index for index, at in self._step_at.items() if self._clock.is_due(at)]
         for index in due:
@@ -71,6 +75,8 @@ class Reveal:
     def show_all(self, round_: Round) -> None:
         self._steps, self._step_at = {}, {}
         self.dealer_cards = dealer_cards_of(round_)
+        if self._clear_at:
+            self.cleared, self._clear_at = True, None
 
 
 def dealer_cards_of(round_: Round | None) -> int:

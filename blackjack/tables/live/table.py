@@ -13,12 +13,12 @@ from blackjack.tables.kinds import format_of
 from blackjack.tables.live.alarm import Alarm
 from blackjack.tables.live.clicks import ClickGaps
 from blackjack.tables.live.reveal import Reveal, dealer_cards_of
-from blackjack.tables.live.viewing import view_of_table
+from blackjack.tables.live.viewing import view_of_results, view_of_table
 from blackjack.tables.live.waits import Waits
 from blackjack.tables.phases import BETWEEN_ROUNDS, Phase, phase_of
 from blackjack.tables.refusals import Stale, TooSoon
 from blackjack.tables.stored import TableState
-from blackjack.tables.view import TableView
+from blackjack.tables.view import RoundView, TableView
 
 _IDLE_SHARED_SECONDS = 300
 _IDLE_IN_MEMORY_SECONDS = 60
@@ -65,9 +65,13 @@ class Table:
         self.waits = Waits(clock)
         # Alone at a table, a redraw says all that there is to say.
         self.clicks = ClickGaps(clock, too_soon=TooSoon if self.seating.is_shared else Stale)
+        self.last_round: RoundView | None = None
+        """The results that the round in play has replaced, at a table that several share."""
+        self.unseated: list[str] = []
+        """Who lost their seat when the round in play was dealt."""
         self._keeper = keeper
         self._alarm = Alarm(clock)
-        self._balances = balances
+        self.balances = balances
         """The wallets of those who hold a seat of the round."""
         self._waits_are_paused = False
         """Set while a timeout is being stored, and for good once the table has stopped."""
@@ -89,7 +93,7 @@ class Table:
     def choices(self, index: int) -> list[Move]:
         """The moves that an awaited seat may make and can pay for."""
         assert self.round
-        return affordable(self.round, index, self.stakes.free_funds(self.state, self.round, index, self._balances))
+        return affordable(self.round, index, self.stakes.free_funds(self.state, self.round, index, self.balances))
 
     def moment(self) -> str:
         """What a move's button names, so that a late click can be told. Where several can act, it is the round."""
@@ -108,6 +112,8 @@ class Table:
         """Take on a committed change, and start revealing it."""
         old, new = self.state, change.state
         if (new.id, new.round_number) != (old.id, old.round_number):
+            self.last_round = view_of_results(self) if self.is_shared and new.id == old.id else None
+            self.unseated = change.unseated
             self.reveal = Reveal(self.server.clock)
             self.waits.clear()
             self.clicks.drop_ended()
@@ -115,7 +121,7 @@ class Table:
             self.reveal.cleared = True
         elif new.tournament and old.tournament and new.tournament.stage is not old.tournament.stage:
             self.waits.deal_at = None
-        self.state, self.round, self._balances = new, change.round, change.balances
+        self.state, self.round, self.balances = new, change.round, change.balances
         self.waits.idle_at = None
         if self.round:
             for index, steps in change.steps.items():
@@ -126,9 +132,14 @@ class Table:
     def note_balance(self, user_id: int, balance: int) -> None:
         """Take on a balance that changed away from this table, which can change what a seat can pay for."""
         before = [self.choices(index) for index in self.waits.deadlines]
-        self._balances[user_id] = balance
-        if before != [self.choices(index) for index in self.waits.deadlines]:
+        is_on_show = not self.is_shared and balance != self.balances.get(user_id)
+        self.balances[user_id] = balance
+        if is_on_show or before != [self.choices(index) for index in self.waits.deadlines]:
             self._show()
+
+    def hurry_deal(self, seconds: float) -> None:
+        self.waits.hurry_deal(seconds)
+        self._show()
 
     def restart_timers(self) -> None:
         """Give everyone their full time again, after a spell in which nobody could move."""
@@ -145,7 +156,7 @@ class Table:
 
     def stop(self) -> None:
         """Cancel the timer, and reveal whatever is still to come."""
-        if self.round and self.reveal.times():
+        while self.round and self.reveal.times():
             self.reveal.show_all(self.round)
             self._show()
         self._waits_are_paused = True
@@ -156,6 +167,14 @@ class Table:
     @property
     def is_shared(self) -> bool:
         return self.seating.is_shared
+
+    @property
+    def is_private(self) -> bool:
+        return self.seating.is_private(self.state, self.server.settings.table)
+
+    def reminder_stands(self, user_id: int) -> bool:
+        index = self.state.seat_of(user_id)
+        return index is not None and self.waits.was_reminded(index)
 
     @property
     def is_changing(self) -> bool:
@@ -192,6 +211,8 @@ class Table:
             self.reveal.turn_to_dealer(self.round, pace.deal_delay_seconds)
         self.phase = phase_of(self.round, self.reveal)
         self.between_rounds = self.phase in BETWEEN_ROUNDS
+        if self.phase is Phase.RESULTS and (seconds := self.seating.results_seconds(self.state)):
+            self.reveal.clear_in(seconds)
         self.waits.await_seats(self._seats_to_act(), self.seating.turn_seconds(pace), with_reminder=self.is_shared)
         takes_bets = self.between_rounds and self.state.open
         self.waits.await_deal(self.seating.betting_seconds(self.state, pace) if takes_bets else None)
@@ -235,7 +256,6 @@ class Table:
         self._set_alarm()
 
     def _remind(self) -> None:
-        reminder = self.waits.take_due_reminder()
-        if reminder and self.audience:
-            user_ids = [self.state.holders[index].user_id for index in reminder.seats]
-            self.audience.remind(user_ids, self.server.clock.to_wall(reminder.deadline))
+        seats = self.waits.take_seats_to_remind()
+        if seats and self.audience:
+            self.audience.remind([self.state.holders[index].user_id for index in seats])

@@ -3,12 +3,15 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from blackjack.engine.round import Round
 from blackjack.engine.shoe import commitment
 from blackjack.tables.phases import Phase
+from blackjack.tables.seating.walk_in import still_to_bet
 from blackjack.tables.stakes.chips import STARTING_CHIPS, can_bet
 from blackjack.tables.stakes.pot import MIN_ENTRANTS, pot_of
-from blackjack.tables.stored import TableKind, TableState
+from blackjack.tables.stored import Player, RoundRecord, TableKind
 from blackjack.tables.view import (
     EntrantView,
     PlayerView,
@@ -20,7 +23,7 @@ from blackjack.tables.view import (
     TableView,
     TournamentView,
     view_of_round,
-    view_of_side_bets,
+    view_of_seat,
 )
 
 if TYPE_CHECKING:
@@ -29,10 +32,12 @@ if TYPE_CHECKING:
 
 def view_of_table(table: "Table", seat_of: int | None) -> TableView:
     state, settings, waits = table.state, table.server.settings, table.waits
+    # A last round that closes the table must not say so before it is revealed.
+    is_open = state.open or not table.between_rounds
     return TableView(
         key=table.key,
         table_id=state.id,
-        is_open=state.open,
+        is_open=is_open,
         settings=settings,
         limits=table.stakes.limits(settings),
         seating=_SEATING_VIEWS[TableKind.of(table.key)](table),
@@ -43,13 +48,21 @@ def view_of_table(table: "Table", seat_of: int | None) -> TableView:
         moment=table.moment(),
         moves=frozenset([move for index in waits.deadlines for move in table.choices(index)]),
         offers_hints=settings.table.hints and table.stakes.are_credits,
-        deal_at=_on_the_wall(table, waits.deal_at),
-        next_seal=commitment(state.seed) if state.open else None,
+        turn_seconds=table.seating.turn_seconds(settings.table),
+        deal_at=None if waits.deal_at is None else table.server.clock.to_wall(waits.deal_at),
+        deal_seconds=waits.deal_seconds,
+        next_seal=commitment(state.seed) if is_open else None,
     )
 
 
-def _on_the_wall(table: "Table", monotonic_at: float | None) -> float | None:
-    return None if monotonic_at is None else table.server.clock.to_wall(monotonic_at)
+def view_of_results(table: "Table") -> RoundView | None:
+    """The table's last round in full, if it is over. It is for when something newer has taken its place."""
+    round_, record = table.round, table.state.record
+    if round_ is None or record is None or not round_.over:
+        return None
+    return view_of_round(
+        record, [_paid_seat(table, record, round_, i) for i in range(len(round_.seats))], round_.dealer
+    )
 
 
 def _round(table: "Table", only_seat: int | None) -> RoundView | None:
@@ -57,32 +70,62 @@ def _round(table: "Table", only_seat: int | None) -> RoundView | None:
     if round_ is None or record is None or table.phase is Phase.BETTING:
         return None
     shown = range(len(round_.seats)) if only_seat is None else [only_seat]
-    seats = [_seat(table, round_, index) for index in shown]
+    view_seat = _paid_seat if table.phase is Phase.RESULTS else _seat_in_play
+    seats = [view_seat(table, record, round_, index) for index in shown]
     return view_of_round(record, seats, round_.dealer[: table.reveal.dealer_cards])
 
 
-def _seat(table: "Table", round_: Round, index: int) -> SeatView:
-    holder, seat = table.state.holders[index], table.reveal.seat(round_, index)
-    side_bets = view_of_side_bets(round_, seat)
-    if table.phase is not Phase.RESULTS:
-        deadline = _on_the_wall(table, table.waits.deadlines.get(index))
-        return SeatView(index + 1, holder.name, seat, side_bets, deadline)
-    balance = holder.balance if table.stakes.are_credits and not seat.withdrawn else None
-    return SeatView(index + 1, holder.name, seat, side_bets, payout=round_.payout(index), balance=balance)
+def _seat_in_play(table: "Table", record: RoundRecord, round_: Round, index: int) -> SeatView:
+    holder, chips = table.state.holders[index], _chips(table, index)
+    if chips is not None and record.nets:
+        chips -= record.nets[index]
+    seat = view_of_seat(record, round_, index, holder.name, table.reveal.seat(round_, index))
+    return replace(seat, user_id=holder.user_id, is_awaited=index in table.waits.deadlines, chips=chips)
 
 
-def _players(state: TableState) -> tuple[PlayerView, ...]:
-    return tuple([PlayerView(p.user_id, p.name, p.usual_bet, p.bet) for p in state.players.values()])
+def _paid_seat(table: "Table", record: RoundRecord, round_: Round, index: int) -> SeatView:
+    holder = table.state.holders[index]
+    seat = view_of_seat(record, round_, index, holder.name, round_.seats[index])
+    return replace(seat, user_id=holder.user_id, payout=round_.payout(index), chips=_chips(table, index))
+
+
+def _chips(table: "Table", index: int) -> int | None:
+    if table.stakes.are_credits:
+        return None
+    player = table.state.players.get(table.state.holders[index].user_id)
+    return player.chips if player else None
+
+
+def _player(table: "Table", player: Player) -> PlayerView:
+    # Who sits out follows from the results, so it waits for them.
+    return PlayerView(
+        player.user_id, player.name, player.usual_bet, player.bet, player.sits_out and table.between_rounds
+    )
 
 
 def _solo(table: "Table") -> SoloView:
-    state = table.state
-    first_seal = commitment(state.record.deal.seed) if state.record and state.rounds == 1 else None
-    return SoloView(next(iter(_players(state)), None), first_seal)
+    state, round_ = table.state, table.round
+    player = next((_player(table, player) for player in state.players.values()), None)
+    if round_ is None or state.record is None:
+        return SoloView(player, balance=0)
+    [holder] = state.holders
+    balance = table.balances.get(holder.user_id, holder.balance)
+    if state.record.nets and not table.between_rounds:
+        balance = max(balance - round_.seats[0].staked - state.record.nets[0], 0)
+    return SoloView(player, balance)
 
 
 def _shared(table: "Table") -> SharedView:
-    return SharedView(_players(table.state))
+    state, in_play = table.state, not table.between_rounds
+    last_round = table.last_round if in_play else None
+    if table.phase is Phase.BETTING:
+        last_round = view_of_results(table)
+    return SharedView(
+        players=tuple([_player(table, player) for player in state.players.values()]),
+        last_round=last_round,
+        unseated=tuple(table.unseated) if in_play else (),
+        may_deal_now=table.waits.deal_at is not None and not still_to_bet(state),
+    )
 
 
 def _tournament(table: "Table") -> TournamentView | None:

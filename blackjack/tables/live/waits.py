@@ -1,16 +1,9 @@
 """Whom and what a table waits for, and until when. All its times are monotonic."""
 
-from typing import NamedTuple
-
 from blackjack.core.clock import Clock
 from blackjack.tables.handle import REMINDER_SECONDS
 
 _REMINDED_TOGETHER_SECONDS = 3
-
-
-class Reminder(NamedTuple):
-    seats: list[int]
-    deadline: float
 
 
 class Waits:
@@ -20,6 +13,8 @@ class Waits:
         self.deadlines: dict[int, float] = {}
         """When each awaited seat stands."""
         self.deal_at: float | None = None
+        self.deal_seconds = 0.0
+        """How long the countdown to that deal is in all."""
         self.idle_at: float | None = None
         """When a table at which nothing is coming closes, or leaves memory."""
         self._clock = clock
@@ -36,7 +31,19 @@ class Waits:
             self._remind_at = {index: at for index, at in self._remind_at.items() if index in self.deadlines}
 
     def await_deal(self, seconds: float | None) -> None:
+        if seconds is not None and self.deal_at is None:
+            self.deal_seconds = seconds
         self.deal_at = self._wait(self.deal_at, seconds)
+
+    def hurry_deal(self, seconds: float) -> None:
+        """It never puts a deal off."""
+        at = self._clock.monotonic() + seconds
+        if self.deal_at is not None and at < self.deal_at:
+            self.deal_at, self.deal_seconds = at, seconds
+
+    def was_reminded(self, index: int) -> bool:
+        """Whether a seat is awaited with no reminder still to come."""
+        return index in self.deadlines and index not in self._remind_at
 
     def await_idleness(self, seconds: float | None) -> None:
         self.idle_at = self._wait(self.idle_at, seconds)
@@ -55,15 +62,15 @@ class Waits:
     def overdue_seats(self) -> list[int]:
         return [index for index, at in self.deadlines.items() if self._clock.is_due(at)]
 
-    def take_due_reminder(self) -> Reminder | None:
-        """Seats that run out within moments of each other share one."""
+    def take_seats_to_remind(self) -> list[int]:
+        """Seats that run out within moments of each other share one reminder."""
         first = min(self._remind_at.values(), default=None)
         if first is None or not self._clock.is_due(first):
-            return None
+            return []
         seats = [index for index, at in self._remind_at.items() if at <= first + _REMINDED_TOGETHER_SECONDS]
         for index in seats:
             del self._remind_at[index]
-        return Reminder(seats, first + REMINDER_SECONDS)
+        return seats
 
     def _ends(self) -> list[float]:
         return [at for at in (*self.deadlines.values(), self.deal_at, self.idle_at) if at is not None]

@@ -12,7 +12,6 @@ from blackjack.tables.betting import AskedBet
 from blackjack.tables.change import TableChange
 from blackjack.tables.refusals import OldButton, TableFull
 from blackjack.tables.stored import Player, SeatHolder, TableState
-from blackjack.text.amounts import TypedAmount
 from blackjack.wallets.limits import active_account
 from storage.rows import Account
 
@@ -42,6 +41,14 @@ class Seating(ABC):
     def betting_seconds(self, state: TableState, pace: TableSettings) -> float | None:
         """How long an open table waits between rounds, or None if no deal is coming yet."""
 
+    def results_seconds(self, state: TableState) -> float | None:
+        """How long a round's results stay up before they give way by themselves, if they do."""
+        return None
+
+    def is_private(self, state: TableState, pace: TableSettings) -> bool:
+        """Whether the table must never be shown in the channel."""
+        return False
+
     def must_resume(self, state: TableState) -> bool:
         """Whether anything waits on a timer, which a restart must then set again."""
         return state.live or (state.open and self.is_shared)
@@ -55,10 +62,6 @@ class Seating(ABC):
     @abstractmethod
     def bet(self, change: TableChange, caller: Caller, asked: AskedBet) -> int:
         """Bet on the next round, and deal it if that is now due. Returns the amount."""
-
-    @abstractmethod
-    def choose_bet(self, change: TableChange, caller: Caller, typed: TypedAmount) -> int:
-        """Take the answer to the bet form. Returns the amount."""
 
     @abstractmethod
     def leave(self, change: TableChange, user_id: int) -> None: ...
@@ -133,7 +136,9 @@ def admit(change: TableChange, caller: Caller) -> Account:
 
 def place_bet(change: TableChange, caller: Caller, asked: AskedBet) -> int:
     bet = change.stakes.take_bet(change, caller.user_id, asked)
-    change.update_player(caller.user_id, name=caller.name, bet=bet, usual_bet=bet, interaction_id=caller.interaction_id)
+    change.update_player(
+        caller.user_id, name=caller.name, bet=bet, usual_bet=bet, interaction_id=caller.interaction_id, sits_out=False
+    )
     return bet
 
 

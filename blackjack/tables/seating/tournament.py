@@ -19,6 +19,7 @@ from blackjack.tables.refusals import (
     BetsClosed,
     LastSeasonsTournament,
     NotEntered,
+    OnlyWatching,
     Stale,
     TooFewEntrants,
     TournamentNotStarted,
@@ -35,6 +36,8 @@ from blackjack.text.amounts import TypedAmount
 DEFAULT_HANDS = 10
 MAX_TOURNAMENT_HANDS = 50
 _LOBBY_SECONDS = 60
+_LAST_HAND_SECONDS = 5
+"""How long the last hand stays up before the podium."""
 
 
 class AskedTerms(Struct, frozen=True):
@@ -58,6 +61,9 @@ class Entrants(Seating):
     def betting_seconds(self, state: TableState, pace: TableSettings) -> float | None:
         return _LOBBY_SECONDS if _is_at(state, Stage.LOBBY) else pace.turn_seconds
 
+    def results_seconds(self, state: TableState) -> float | None:
+        return _LAST_HAND_SECONDS if _is_at(state, Stage.FINISHED) else None
+
     def has_to_stay(self, state: TableState, user_id: int) -> bool:
         return _is_entered(state, user_id)
 
@@ -65,16 +71,12 @@ class Entrants(Seating):
         if _open_tournament(change).stage is Stage.LOBBY:
             raise TournamentNotStarted
         if caller.user_id not in change.state.players:
-            raise NotEntered
+            raise OnlyWatching
         if not change.between_rounds:
             raise BetsClosed
         bet = place_bet(change, caller, asked)
         _deal_if_all_have_bet(change)
         return bet
-
-    def choose_bet(self, change: TableChange, caller: Caller, typed: TypedAmount) -> int:
-        """Chips must be bet in any case, so choosing a bet places it."""
-        return self.bet(change, caller, typed)
 
     def leave(self, change: TableChange, user_id: int) -> None:
         """After the start, the buy-in stays in the pot. The last one left has won it already."""

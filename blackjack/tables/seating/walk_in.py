@@ -10,7 +10,7 @@ from blackjack.tables.betting import AskedBet, typed_bet
 from blackjack.tables.change import TableChange
 from blackjack.tables.seating.base import Seating, admit, deal_early, place_bet
 from blackjack.tables.stakes.credits import return_bet, return_seats_stake
-from blackjack.tables.stored import TableState
+from blackjack.tables.stored import Player, TableState
 from blackjack.text.amounts import TypedAmount
 from blackjack.wallets.limits import require_funds
 
@@ -21,19 +21,6 @@ _RESULTS_SECONDS = 5
 
 class WalkIn(Seating):
     """Players come and go between any two rounds, and each has their own credits at stake."""
-
-    def choose_bet(self, change: TableChange, caller: Caller, typed: TypedAmount) -> int:
-        """Change one's usual bet. Only a bet that is already placed is staked anew."""
-        player = change.state.players.get(caller.user_id)
-        if player and player.bet:
-            return self.bet(change, caller, typed)
-        account = change.book.open_account(caller.user_id, caller.name)
-        bet = typed_bet(typed, account.balance, change.stakes.limits(change.settings))
-        require_funds(account, bet)
-        account.last_bet = bet
-        if player:
-            change.update_player(caller.user_id, usual_bet=bet)
-        return bet
 
     def leave(self, change: TableChange, user_id: int) -> None:
         """A bet not yet dealt is returned. A dealt hand stands, and is paid with the round."""
@@ -75,8 +62,12 @@ class Solo(WalkIn):
     def betting_seconds(self, state: TableState, pace: TableSettings) -> float | None:
         return None
 
+    def is_private(self, state: TableState, pace: TableSettings) -> bool:
+        return state.private or pace.private_solo
+
     def bet(self, change: TableChange, caller: Caller, asked: AskedBet) -> int:
-        admit(change, caller)
+        account = admit(change, caller)
+        change.state.private = account.plays_privately
         bet = place_bet(change, caller, asked)
         dealing.deal(change)
         return bet
@@ -112,13 +103,37 @@ class Shared(WalkIn):
         for user_id, player in list(change.state.players.items()):
             if player.missed >= _MISSED_ROUNDS_TO_FREE_A_SEAT:
                 del change.state.players[user_id]
+                change.unseated.append(player.name)
+
+    def after_round(self, change: TableChange) -> None:
+        lowest, book = change.stakes.limits(change.settings).lowest, change.book
+        for user_id, player in change.state.players.items():
+            account = book.find(user_id)
+            # A wallet from an earlier season is filled again when it is next used.
+            is_broke = account is not None and account.balance < lowest and account.season == book.server_row.season
+            change.update_player(user_id, sits_out=is_broke and not player.bet)
 
     def close(self, change: TableChange) -> None:
         super().close(change)
         change.state.players.clear()
 
 
+def choose_usual_bet(change: TableChange, caller: Caller, typed: TypedAmount) -> int:
+    """Set what a solo table's Deal will stake. Nothing is staked yet."""
+    account = change.book.open_account(caller.user_id, caller.name)
+    bet = typed_bet(typed, account.balance, change.stakes.limits(change.settings))
+    require_funds(account, bet)
+    account.last_bet = bet
+    if caller.user_id in change.state.players:
+        change.update_player(caller.user_id, usual_bet=bet)
+    return bet
+
+
+def still_to_bet(state: TableState) -> list[Player]:
+    return [player for player in state.players.values() if not player.bet and not player.sits_out]
+
+
 def _regulars_have_bet(state: TableState) -> bool:
-    """Regulars are those who played the last round. A new table has none, so it waits out its countdown."""
-    regulars = [player for player in state.players.values() if player.played_last]
+    """Regulars are those who played the last round and can go on. A new table has none, so it counts down in full."""
+    regulars = [player for player in state.players.values() if player.played_last and not player.sits_out]
     return bool(regulars) and all(player.bet for player in regulars)

@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
 
+import discord
 from discord import app_commands
 
 from blackjack.engine.hands import Move
@@ -11,30 +12,44 @@ from blackjack.tables import actions
 from blackjack.tables.actions import BetResult, ForfeitError
 from blackjack.tables.betting import AskedBet, BetOnButton, BetOnShow, UsualBet, suggested_bets
 from blackjack.tables.handle import TableHandle
-from blackjack.tables.refusals import Offers, Stale
+from blackjack.tables.refusals import Offers, OldButton, OwnHandInstead, Stale
 from blackjack.tables.seating.tournament import MAX_TOURNAMENT_HANDS, AskedTerms
 from blackjack.tables.stored import TableKind
-from blackjack.tables.view import PlayerView, SharedView, SoloView, TableView, TournamentView
+from blackjack.tables.view import Departure, TableView, TournamentView
+from blackjack.text.amounts import Exact, TypedAmount
+from blackjack.text.names import clean_text
+from blackjack.ui.delivery.publisher import Publisher
 from blackjack.ui.options import AmountText
 from blackjack.ui.payload import Payload
 from blackjack.ui.request import Request
 from blackjack.ui.routes import Routes
-from blackjack.ui.screens.prompts import bet_on_show
-from blackjack.ui.screens.table import own_hand
-from blackjack.ui.screens.table_buttons import MAX_AMOUNT_LENGTH, bet_chosen, bet_form
-from blackjack.ui.table_frames import publisher_of
+from blackjack.ui.screens.buttons import button_controls
+from blackjack.ui.screens.shared_table import bet_on_show
+from blackjack.ui.screens.table import departure_text, pointer
+from blackjack.ui.screens.table_buttons import MAX_AMOUNT_LENGTH, bet_form, offer_buttons, offers_screen
+from blackjack.ui.table_frames import OwnHandFrames, publisher_of
 
 routes = Routes()
 
 _DOUBLE_CLICK_SECONDS = 4
 
 
-async def _show(request: Request, table: TableHandle, fresh: bool = False) -> None:
-    await publisher_of(request.context, request.tables, table).show(request.reply, fresh)
+def _publisher(request: Request, table: TableHandle) -> Publisher:
+    return publisher_of(request.context, request.tables, table)
 
 
-async def _show_beside(request: Request, table: TableHandle, private: Payload, secret: bool = False) -> None:
-    await publisher_of(request.context, request.tables, table).show_beside(request.reply, private, secret)
+async def _show(request: Request, table: TableHandle, move_down: bool = False) -> None:
+    await _publisher(request, table).show(request.reply, move_down)
+
+
+async def _bring(request: Request, table: TableHandle, sentence: str) -> None:
+    """Bring a shared table to the bottom of the channel. If it has only just moved, say this and point to it."""
+
+    def point() -> Payload:
+        link = f"https://discord.com/channels/{request.server.id}/{table.channel_id}/{table.message_id}"
+        return pointer(request.words, sentence, link)
+
+    await _publisher(request, table).bring(request.reply, point)
 
 
 @asynccontextmanager
@@ -53,16 +68,16 @@ async def _clicked(request: Request, key: str) -> AsyncIterator[TableHandle]:
 
 
 @routes.click("move")
-async def move_click(request: Request, key: str, moment: str, move: str) -> None:
+async def move_click(request: Request, key: str, moment: str, move: str, even: str = "") -> None:
     async with _clicked(request, key) as table:
-        await actions.move(request.tables, key, request.user_id, Move(move), moment)
+        await actions.move(request.tables, key, request.user_id, Move(move), moment, as_even_money=bool(even))
         await _show(request, table)
 
 
 async def _move_command(request: Request, move: Move) -> None:
     key = actions.key_of_hand(request.tables, request.user_id)
     table = await actions.move(request.tables, key, request.user_id, move)
-    await _show_beside(request, table, own_hand(table.view(seat_of=request.user_id), request.look))
+    await _publisher(request, table).follow_hand(request.reply, OwnHandFrames(table, request.look, request.user_id))
 
 
 def _add_move_command(move: Move) -> None:
@@ -86,23 +101,34 @@ async def insurance(request: Request, take: bool = True) -> None:
 def _suggest_bets(request: Request, typed: str) -> list[tuple[str, str]]:
     limits = actions.bet_limits(request.tables, actions.key_for_bets(request.tables, request.caller))
     typed = typed.strip()[:MAX_AMOUNT_LENGTH]
-    spelt = [*map(request.words.amount, suggested_bets(limits)), "half", "all"]
+    spelt = map(request.words.amount, suggested_bets(limits))
     offers = [offer for offer in spelt if offer.startswith(typed.lower())]
     # What was typed comes first, so that Enter never picks a larger bet.
     return [(offer, offer) for offer in dict.fromkeys([typed, *offers]) if offer]
 
 
 @routes.command("blackjack", bet=_suggest_bets)
-async def blackjack(request: Request, bet: AmountText | None = None) -> None:
-    if table := actions.table_to_show_again(request.tables, request.caller):
-        await _show(request, table)
+async def blackjack(request: Request, bet: AmountText | None = None, private: bool | None = None) -> None:
+    words, tables, caller = request.words, request.tables, request.caller
+    if private is not None:
+        await actions.choose_privacy(tables, caller, private)
+    if table := actions.table_to_show_again(tables, caller):
+        await _bring(request, table, words.say("table.you_are_here"))
+        is_staked = False
     else:
-        await _bet_or_bring_back(request, TableKind.SOLO.key(request.user_id), bet)
+        result = await _bet_or_bring_back(request, TableKind.SOLO.key(caller.user_id), bet)
+        await _show(request, result.table)
+        is_staked = bool(result.amount)
+    if bet is not None and not is_staked:
+        await request.reply.private(words.say("table.not_staked", bet=clean_text(bet)))
+    if private is False and request.server.settings.table.private_solo:
+        await request.reply.private(words.say("table.private_by_rule"))
 
 
 @routes.command("table", server_only=True, bet=_suggest_bets)
 async def shared_table(request: Request, bet: AmountText | None = None) -> None:
-    await _bet_or_bring_back(request, TableKind.SHARED.key(request.caller.channel_id), bet)
+    result = await _bet_or_bring_back(request, TableKind.SHARED.key(request.caller.channel_id), bet)
+    await _bring(request, result.table, _bet_placed(request, result))
 
 
 @routes.command("bet", amount=_suggest_bets)
@@ -114,8 +140,11 @@ async def bet_command(request: Request, amount: AmountText) -> None:
 
 @routes.click("bet")
 async def bet_click(request: Request, key: str, after: str, amount: str = "") -> None:
+    request.require_play_channel()
+    if actions.is_someone_elses(request.caller, key):
+        own_key, wishes = TableKind.SOLO.key(request.user_id), [int(amount)] if amount else []
+        raise OwnHandInstead(offers=await actions.offers_at(request.tables, request.caller, own_key, *wishes))
     async with _clicked(request, key) as table:
-        request.require_play_channel()
         asked = BetOnButton(int(amount)) if amount else _bet_without_amount(request, table.view())
         after_round = _round_before_bet(request, table, int(after))
         await _show_bet(request, await actions.bet_by_button(request.tables, request.caller, key, asked, after_round))
@@ -136,47 +165,78 @@ async def open_bet_form(request: Request, key: str) -> None:
 
 @routes.click("choose")
 async def choose_bet(request: Request, key: str) -> None:
-    actions.check_owner(request.caller, key)
+    """The form of a solo table."""
+    if key != TableKind.SOLO.key(request.user_id):
+        raise OldButton
     request.require_play_channel()
-    form: Any = request.interaction.data
-    typed = request.words.read_amount(form["components"][0]["component"]["value"])
-    chosen = await actions.choose_bet(request.tables, request.caller, key, typed)
+    chosen = await actions.choose_bet(request.tables, request.caller, _typed_in_form(request))
     view = chosen.table.view()
-    match view.seating:
-        case TournamentView():
-            await _show_secret_bet(request, chosen)
-        case SoloView(player=PlayerView()):
-            await _show(request, chosen.table)
-        case SharedView(players=players) if any(p.user_id == request.user_id and p.bet for p in players):
-            await _show(request, chosen.table)
-        case _:
-            await request.reply.private(**bet_chosen(request.words, Offers(key, view.round_number, (chosen.amount,))))
+    if view.is_open and request.reply.clicked_table:
+        await _show(request, chosen.table)
+    else:
+        offers = Offers(key, view.round_number, (chosen.amount,))
+        await request.reply.page(**offers_screen(request.words, request.words.say("table.bet_chosen"), offers))
 
 
-async def _bet_or_bring_back(request: Request, key: str, text: str | None) -> None:
+@routes.click("stake")
+async def bet_by_form(request: Request, key: str) -> None:
+    request.require_play_channel()
+    await _show_bet(request, await actions.bet_by_command(request.tables, request.caller, key, _typed_in_form(request)))
+
+
+@routes.click("deal")
+async def deal_now(request: Request, key: str, after: str) -> None:
+    async with _clicked(request, key) as table:
+        await actions.deal_now(request.tables, key, request.user_id, int(after))
+        await _show(request, table)
+
+
+@routes.click("play")
+async def play(request: Request) -> None:
+    """It stakes nothing, as it names no amount. It puts the buttons that do in its own place."""
+    request.require_play_channel()
+    offers = await actions.offers_at(
+        request.tables, request.caller, actions.key_for_credits(request.tables, request.caller)
+    )
+    await request.reply.update(view=button_controls(request.words, offer_buttons(offers)))
+
+
+def _typed_in_form(request: Request) -> TypedAmount:
+    form: Any = request.interaction.data
+    return request.words.read_amount(form["components"][0]["component"]["value"])
+
+
+async def _bet_or_bring_back(request: Request, key: str, text: str | None) -> BetResult:
     """An open hand can be brought back in any channel."""
     own = actions.table_of(request.tables, request.user_id)
     brings_back = text is None and own and own.key == key and own.has_cards(request.user_id)
     if not brings_back:
         request.require_play_channel()
     asked = UsualBet() if text is None else request.words.read_amount(text)
-    result = await actions.bet_by_command(request.tables, request.caller, key, asked)
-    await _show(request, result.table, fresh=result.opens_betting)
+    return await actions.bet_by_command(request.tables, request.caller, key, asked)
 
 
 async def _show_bet(request: Request, result: BetResult) -> None:
-    """A bet from outside a table that others share leaves its message where it is, if it can."""
-    if request.reply.clicked_table or result.opens_betting or not result.table.is_shared:
-        await _show(request, result.table, fresh=result.opens_betting)
-    elif isinstance(result.table.view().seating, TournamentView):
-        await _show_secret_bet(request, result)
+    """A round's first bet brings its table down. Later ones leave it where it is."""
+    table, words = result.table, request.words
+    is_chips = TableKind.of(table.key) is TableKind.TOURNAMENT
+    was_typed = request.interaction.type is not discord.InteractionType.component
+    if is_chips and was_typed:
+        secret = {"content": words.say("tournament.bet_placed", bet=result.amount)}
+        await _publisher(request, table).show_beside(request.reply, secret, secret=True)
+    elif request.reply.clicked_table or not table.is_shared:
+        await _show(request, table, move_down=result.opens_betting)
+        if not result.amount:
+            await request.reply.private(words.say("table.finish_first"))
+    elif result.opens_betting:
+        await _bring(request, table, _bet_placed(request, result))
     else:
-        await _show_beside(request, result.table, {"content": request.words.say("table.bet_placed", bet=result.amount)})
+        key = "tournament.bet_placed" if is_chips else "table.bet_placed"
+        await _publisher(request, table).show_beside(request.reply, {"content": words.say(key, bet=result.amount)})
 
 
-async def _show_secret_bet(request: Request, result: BetResult) -> None:
-    placed = request.words.say("tournament.bet_placed", bet=result.amount)
-    await _show_beside(request, result.table, {"content": placed}, secret=True)
+def _bet_placed(request: Request, result: BetResult) -> str:
+    return request.words.say("table.bet_placed" if result.amount else "table.nothing_new", bet=result.amount)
 
 
 def _bet_without_amount(request: Request, view: TableView) -> AskedBet:
@@ -206,21 +266,20 @@ def _round_before_bet(request: Request, table: TableHandle, on_button: int) -> i
 
 @routes.command("leave")
 async def leave_command(request: Request) -> None:
-    if table := await _leave_or_ask(request, None):
-        key = "table.left_standing" if table.has_cards(request.user_id) else "table.left"
-        await request.reply.private(request.words.say(key))
+    if departure := await _leave_or_ask(request, None):
+        await request.reply.private(departure_text(request.words, departure))
 
 
 @routes.click("leave")
 async def leave_click(request: Request, key: str, table_id: str = "") -> None:
-    async with _clicked(request, key):
+    async with _clicked(request, key) as table:
         actions.check_same_table(request.tables, key, table_id)
-        if table := await _leave_or_ask(request, key):
+        if await _leave_or_ask(request, key):
             await _show(request, table)
 
 
-async def _leave_or_ask(request: Request, key: str | None) -> TableHandle | None:
-    """The table that was left, or None if the player is first asked to give up a buy-in."""
+async def _leave_or_ask(request: Request, key: str | None) -> Departure | None:
+    """None if the player is first asked to give up a buy-in."""
     try:
         return await actions.leave(request.tables, request.user_id, key)
     except ForfeitError as error:
@@ -245,13 +304,28 @@ async def tournament(
 ) -> None:
     request.require_play_channel()
     asked = AskedTerms(None if buy_in is None else request.words.read_amount(buy_in), hands)
-    await _show(request, await actions.enter_tournament(request.tables, request.caller, asked))
+    await _enter(request, asked)
+
+
+@routes.click("rematch")
+async def rematch(request: Request, buy_in: str, hands: str) -> None:
+    request.require_play_channel()
+    await _enter(request, AskedTerms(Exact(int(buy_in)), int(hands)))
+
+
+async def _enter(request: Request, asked: AskedTerms) -> None:
+    table = await actions.enter_tournament(request.tables, request.caller, asked)
+    await _bring(request, table, request.words.say("tournament.entered"))
 
 
 @routes.click("enter")
 async def enter(request: Request, _key: str, table_id: str) -> None:
     request.require_play_channel()
-    await _show(request, await actions.join_tournament(request.tables, request.caller, table_id))
+    table = await actions.join_tournament(request.tables, request.caller, table_id)
+    if request.reply.clicked_table:
+        await _show(request, table)
+    else:
+        await _bring(request, table, request.words.say("tournament.entered"))
 
 
 @routes.click("start")
@@ -259,4 +333,4 @@ async def start(request: Request, key: str, table_id: str = "") -> None:
     request.require_play_channel()
     async with _clicked(request, key):
         actions.check_same_table(request.tables, key, table_id)
-        await _show(request, await actions.start_tournament(request.tables, request.caller))
+        await _show(request, await actions.start_tournament(request.tables, request.caller), move_down=True)

@@ -44,7 +44,8 @@ class Editor:
         """Start the edit that is due. `has_turn` says that the bot's own token may be used at this moment."""
         message = self._sender.message
         self._sender.copies.catch_up()
-        if not self._edit_is_due():
+        self._sender.hands.catch_up()
+        if self._table.is_private or not self._edit_is_due():
             return
         if not self._table.message_id:
             if reposter := message.reposter:

@@ -5,22 +5,31 @@ from typing import Protocol
 from blackjack.ui.payload import Payload
 
 
-class Frames(Protocol):
-    def for_copy(self) -> Payload:
-        """The table as it is now, for a private message."""
+class Follower(Protocol):
+    """Draws for a private message that keeps up with a table."""
+
+    @property
+    def is_finished(self) -> bool: ...
+
+    def next_frame(self) -> Payload | None:
+        """None if it would show what the last one did."""
+
+
+class Frames(Follower, Protocol):
+    """Draws the whole table."""
+
+    def next_frame(self) -> Payload: ...
 
     def for_public(self) -> Payload:
-        """The same, for the public message. What it showed last decides its `farewell`."""
+        """The next frame, for the public message. What that showed last decides its `farewell`."""
 
     def farewell(self) -> Payload | None:
-        """What the public message should become if the table leaves it now. None leaves it as it is."""
+        """None if the public message may stay as it is when the table leaves it.
 
-    def moved(self) -> Payload:
-        """For a message that the table never came to."""
+        Otherwise the message is deleted, and becomes this if it cannot be.
+        """
 
-    def reminder(self, user_ids: list[int], deadline: float) -> str: ...
-
-    def note_change(self) -> None: ...
+    def reminder(self, user_ids: list[int]) -> str: ...
 
     def drop_names(self) -> bool:
         """Leave users' text out from now on, since AutoMod blocks it. Returns False if it was out already."""

@@ -1,16 +1,21 @@
 """Which public message shows a table, and the two ways to edit it: an interaction's token, and the channel."""
 
+from collections import deque
 from functools import partial
 
 import discord
 
 from blackjack.tables.handle import TableHandle
+from blackjack.ui.delivery.failures import MESSAGE_GONE, code_of
 from blackjack.ui.delivery.outbox import Outbox
-from blackjack.ui.delivery.reply import TOKEN_SECONDS, Edit, created_at
+from blackjack.ui.delivery.reply import TOKEN_SECONDS, Edit, Posted, created_at
 from blackjack.ui.payload import Payload
 
 _REPOST_AFTER_SECONDS = 55 * 60
 """Discord throttles edits to messages more than an hour old."""
+_SECONDS_BETWEEN_MOVES = 20
+_DELETE_AFTER_SECONDS = 2
+"""Friends press at nearly the same moment, and a click on a message that is gone would not count."""
 
 
 def is_old(message_id: int, interaction: discord.Interaction) -> bool:
@@ -28,12 +33,21 @@ class PublicMessage:
         """Discord has refused to edit it again, so the next click posts a new one."""
         self._outbox = outbox
         self._table = table
-        self._token_edit: Edit | None = None
+        self.deleted_ids: deque[int] = deque(maxlen=4)
+        """The last few messages that the table has left, and that are deleted or about to be."""
+        self._posted: Posted | None = None
+        """The message, as its token can change it."""
+        self._may_move_at = 0.0
         self._token_until = 0.0
         self._channel_allows_edits = True
 
+    @property
+    def has_just_moved(self) -> bool:
+        return self._outbox.clock.monotonic() < self._may_move_at
+
     def by_token(self) -> Edit | None:
-        return self._token_edit if self._outbox.clock.monotonic() < self._token_until else None
+        is_valid = self._outbox.clock.monotonic() < self._token_until
+        return self._posted.edit if self._posted and is_valid else None
 
     def by_channel(self) -> Edit | None:
         """It uses the bot's token, so it must wait for its turn."""
@@ -44,8 +58,8 @@ class PublicMessage:
         channel = self._outbox.client.get_partial_messageable(self._table.channel_id)
         return channel.get_partial_message(self._table.message_id).edit
 
-    def use_token(self, interaction: discord.Interaction, edit: Edit) -> None:
-        self.token, self._token_edit = interaction, edit
+    def use_token(self, interaction: discord.Interaction, posted: Posted) -> None:
+        self.token, self._posted = interaction, posted
         self._token_until = self._outbox.clock.monotonic() + TOKEN_SECONDS
         self.reposter = None
         # Rights that were lost may be back, and each new token is worth one more try.
@@ -56,31 +70,43 @@ class PublicMessage:
             return
         if farewell and self._table.message_id:
             self._retire(farewell)
-        self.token = self._token_edit = None
+        self.token = self._posted = None
         self.is_too_old = False
+        self._may_move_at = self._outbox.clock.monotonic() + _SECONDS_BETWEEN_MOVES
         self._table.was_moved(channel_id, message_id)
 
     def token_failed(self) -> None:
-        self._token_edit = None
+        self._posted = None
 
     def edit_was_denied(self, edit: Edit, by_token: bool) -> None:
         if not by_token:
             self._channel_allows_edits = False
-        elif edit == self._token_edit:
-            self._token_edit = None
+        elif self._posted and edit == self._posted.edit:
+            self._posted = None
 
     def was_deleted(self) -> None:
         self._table.lost_its_message()
-        self._token_edit = None
+        self._posted = None
 
     def grew_too_old(self) -> None:
-        self.is_too_old, self._channel_allows_edits, self._token_edit = True, False, None
+        self.is_too_old, self._channel_allows_edits, self._posted = True, False, None
 
     def _retire(self, farewell: Payload) -> None:
-        def retire(edit: Edit) -> None:
-            self._outbox.attempt_in_background(partial(edit, **farewell), "retiring a table")
+        """Delete the message by its token. Failing that, take its cards and buttons off through the channel."""
+        outbox, channel_edit = self._outbox, self.by_channel()
 
-        if edit := self.by_token():
-            retire(edit)
-        elif edit := self.by_channel():
-            self._outbox.pacer.in_turn(partial(retire, edit))
+        def strip() -> None:
+            if channel_edit:
+                request = partial(channel_edit, **farewell)
+                outbox.pacer.in_turn(partial(outbox.attempt_in_background, request, "retiring a table"))
+
+        async def delete(posted: Posted) -> None:
+            error = await outbox.failures.attempt(posted.delete, "deleting an old table")
+            if error and code_of(error) != MESSAGE_GONE:
+                strip()
+
+        if (posted := self._posted) and self.by_token():
+            self.deleted_ids.append(self._table.message_id)
+            outbox.clock.later(_DELETE_AFTER_SECONDS, lambda: outbox.clock.spawn(delete(posted)))
+        else:
+            strip()

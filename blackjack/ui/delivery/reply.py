@@ -19,11 +19,18 @@ Edit = Callable[..., Awaitable[object]]
 
 
 class Posted(NamedTuple):
-    """A message that was sent to be public. Discord may have made it private all the same."""
+    """A message that was sent, with the ways in which its interaction's token can change it."""
 
-    message_id: int
     edit: Edit
-    private: bool
+    delete: Callable[[], Awaitable[object]]
+    message_id: int = 0
+    private: bool = True
+    """Discord makes some messages private that were sent to be public."""
+
+    @classmethod
+    def original(cls, interaction: discord.Interaction, message_id: int = 0, private: bool = True) -> "Posted":
+        """The message that answered a command, or the one that was clicked."""
+        return cls(interaction.edit_original_response, interaction.delete_original_response, message_id, private)
 
 
 def created_at(snowflake: int) -> float:
@@ -33,7 +40,7 @@ def created_at(snowflake: int) -> float:
 
 async def follow_up(interaction: discord.Interaction, **message: Any) -> Posted:
     sent = await interaction.followup.send(wait=True, **message)
-    return Posted(sent.id, sent.edit, sent.flags.ephemeral)
+    return Posted(sent.edit, sent.delete, sent.id, sent.flags.ephemeral)
 
 
 class Reply:
@@ -57,27 +64,28 @@ class Reply:
         message = self.interaction.message
         return message if message and (message.embeds or not message.flags.ephemeral) else None
 
-    async def private(self, content: str | None = None, **message: Any) -> None:
+    async def private(self, content: str | None = None, **message: Any) -> Posted:
         interaction = self.interaction
         if not await self._already_acknowledged():
             await interaction.response.send_message(content, ephemeral=True, **message)
         elif self._thinking:
             await self._fill_placeholder(content, **message)
         else:
-            await interaction.followup.send(content or discord.utils.MISSING, ephemeral=True, **message)
+            return await follow_up(interaction, content=content or discord.utils.MISSING, ephemeral=True, **message)
+        return Posted.original(interaction)
 
     async def public(self, **message: Any) -> Posted:
         interaction = self.interaction
         if not await self._already_acknowledged():
             try:
                 response = await interaction.response.send_message(**message)
-                return Posted(response.message_id or 0, interaction.edit_original_response, response.is_ephemeral())
+                return Posted.original(interaction, response.message_id or 0, response.is_ephemeral())
             except discord.HTTPException as error:
                 if error.code != ALREADY_ACKNOWLEDGED:
                     raise
                 # discord.py sent it again after a 5xx, and the first try had gone through.
                 first = await interaction.edit_original_response(**message)
-                return Posted(first.id, interaction.edit_original_response, first.flags.ephemeral)
+                return Posted.original(interaction, first.id, first.flags.ephemeral)
         if self._thinking:
             # No edit can make the placeholder public.
             await self._fill_placeholder(self._answered_below)
@@ -93,6 +101,11 @@ class Reply:
                 if error.code != ALREADY_ACKNOWLEDGED:
                     raise
         await self.interaction.edit_original_response(**message)
+
+    async def acknowledge(self) -> None:
+        """Answer a click with nothing."""
+        if not await self._already_acknowledged():
+            await self.interaction.response.defer()
 
     async def page(self, **message: Any) -> None:
         """Answer a command privately, or turn the page of that answer."""

@@ -50,7 +50,9 @@ class Sender:
     def __init__(self, outbox: Outbox, table: TableHandle, frames: Frames, on_channel_gone: Callable[[], None]) -> None:
         self.message = PublicMessage(outbox, table)
         self.in_flight = InFlight(outbox.clock)
-        self.copies = PrivateCopies(outbox, table, frames)
+        self.copies = PrivateCopies(outbox, table)
+        self.hands = PrivateCopies(outbox, table)
+        """The answers to moves by command, which each follow one seat."""
         self._outbox = outbox
         self._table = table
         self._frames = frames
@@ -82,13 +84,13 @@ class Sender:
         """Move the table to a new message, if everyone can see it and no newer one came first."""
         if posted.private:
             self.in_flight.in_doubt = True
-            self.copies.keep(interaction.user.id, posted.edit, revision)
+            self.copies.keep(interaction.user.id, posted, self._frames, revision)
         elif posted.message_id < self._table.message_id:
             self.in_flight.in_doubt = True
-            self._outbox.attempt_in_background(lambda: posted.edit(**self._frames.moved()), "retiring a table")
+            self._outbox.attempt_in_background(posted.delete, "deleting an old table")
         else:
             self.message.move_to(interaction.channel_id or 0, posted.message_id, farewell)
-            self.message.use_token(interaction, posted.edit)
+            self.message.use_token(interaction, posted)
 
     def _react(self, error: Exception, route: Route | None, hit_the_table: bool) -> Sent:
         code = code_of(error)

@@ -1,133 +1,163 @@
-"""The lines that show the dealer and each seat, for live tables and past rounds alike."""
+"""The lines that show the dealer and each hand, for live tables and past rounds alike.
 
-from collections.abc import Sequence
-from functools import cache, lru_cache
+Up to three hands are large, with their cards as a heading. With more, each takes one line.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from blackjack.engine.cards import ACE, VALUES, Card, is_natural, score
-from blackjack.engine.hands import Hand, Seat
-from blackjack.engine.payout import Payout, Result, early_loss
-from blackjack.engine.side_bets import SideBet
+from blackjack.engine.hands import Hand
+from blackjack.engine.payout import Result, early_loss
 from blackjack.tables.phases import Phase
-from blackjack.tables.view import RoundView, SeatView
-from blackjack.text.names import literal
+from blackjack.tables.view import RoundView, SeatView, SideBetView
 from blackjack.text.words import Words
+from blackjack.ui.screens import marks
 from blackjack.ui.screens.cards import BACK
+from blackjack.ui.screens.player_names import player_name
 from blackjack.ui.screens.style import Look, bold, row
 
-_ACTING = "▶ "
+_MOST_LARGE_HANDS = 3
 
 
-@lru_cache(maxsize=4096)
-def player_name(look: Look, name: str, number: int) -> str:
-    """`number` stands in for the name where names are left out."""
-    if not look.with_names:
-        return bold(look.words.say("table.anonymous", number=number))
-    return bold(literal(name) if name else look.words.say("table.former"))
+class _ShownHand(NamedTuple):
+    player: SeatView
+    position: int
+    """Its index among the seat's hands."""
+    hand: Hand
+    name: str
+    mark: str
+    result: Result | None
+    """It is known early for a hand that bust or surrendered."""
+
+    @property
+    def is_last(self) -> bool:
+        return self.position == len(self.player.seat.hands) - 1
 
 
-def round_lines(look: Look, round_: RoundView, phase: Phase) -> list[str]:
-    lines = _dealer_lines(look, round_.dealer, is_drawing=phase is Phase.DEALER)
+def round_lines(look: Look, round_: RoundView, phase: Phase, is_solo: bool = False) -> list[str]:
+    lines = [_dealer(look.words, round_.dealer, phase), _large_cards(look, _dealers_cards(round_))]
+    is_large = sum([len(player.seat.hands) for player in round_.seats]) <= _MOST_LARGE_HANDS
+    names = tuple([player.name for player in round_.seats])
     for player in round_.seats:
-        name = player_name(look, player.name, player.number)
+        name = player_name(look, player.name, player.number, names)
         if player.seat.withdrawn:
-            lines.append(row(name, look.words.say("table.withdrawn")))
-        elif player.payout is None:
-            lines += _playing_lines(look, name, player, is_insuring=phase is Phase.INSURANCE)
-        else:
-            lines += _result_lines(look, name, player, player.payout, round_.dealer)
-            lines += _balance_lines(look, player, player.payout)
+            lines.append(f"{marks.WITHDRAWN} {look.words.say('table.withdrawn', name=name)}")
+            continue
+        for shown in _hands_of(player, name, phase):
+            if is_large:
+                lines += _large(look, shown, is_solo)
+            else:
+                lines.append(_compact(look, shown))
     return lines
 
 
-def _dealer_lines(look: Look, cards: Sequence[Card], is_drawing: bool) -> list[str]:
-    words, name = look.words, bold(look.words.say("dealer.name"))
+def _hands_of(player: SeatView, name: str, phase: Phase) -> Iterator[_ShownHand]:
+    for index, hand in enumerate(player.seat.hands):
+        if player.payout:
+            result = player.payout.hands[index]
+            yield _ShownHand(player, index, hand, name, marks.OF_OUTCOME[result.outcome], result)
+        else:
+            yield _ShownHand(player, index, hand, name, marks.in_play(player, index, phase), early_loss(hand))
+
+
+def _dealers_cards(round_: RoundView) -> Sequence[Card]:
+    return (*round_.dealer, BACK) if len(round_.dealer) == 1 else round_.dealer
+
+
+def _large_cards(look: Look, cards: Iterable[Card]) -> str:
+    return f"# {look.show_cards(cards)}"
+
+
+def _dealer(words: Words, cards: Sequence[Card], phase: Phase) -> str:
     if len(cards) == 1:
         upcard = VALUES[cards[0]]
-        shows = words.say("dealer.shows_ace" if upcard == ACE else "dealer.shows", upcard=upcard)
-        return [row(name, shows), look.show_cards([*cards, BACK])]
+        return words.say("dealer.shows_ace" if upcard == ACE else "dealer.shows", upcard=upcard)
     total, soft = score(cards)
-    if is_drawing:
-        line = _ACTING + row(name, _total(words, total, soft))
-    elif total > 21:
-        line = row(name, words.say("dealer.bust", total=total))
-    elif is_natural(cards):
-        line = row(name, words.say("dealer.natural"))
+    if phase is Phase.DEALER:
+        return words.say("dealer.draws_on_soft" if soft else "dealer.draws", total=total)
+    if total > 21:
+        return words.say("dealer.bust", total=total)
+    return words.say("dealer.natural" if is_natural(cards) else "dealer.has", total=total)
+
+
+def _large(look: Look, shown: _ShownHand, is_solo: bool) -> list[str]:
+    words, player = look.words, shown.player
+    is_split = len(player.seat.hands) > 1
+    name = words.say("table.split_hand", number=shown.position + 1) if is_solo and is_split else shown.name
+    holding = words.say(_holding_key(shown), name=name, total=shown.hand.total)
+    if is_solo and not is_split:
+        # The line under the cards has the bet, and there is no other hand to tell this one from.
+        label = holding
     else:
-        line = row(name, _total(words, total, soft=False))
-    return [line, look.show_cards(cards)]
-
-
-def _playing_lines(look: Look, name: str, player: SeatView, is_insuring: bool) -> list[str]:
-    words, seat = look.words, player.seat
-    is_being_dealt_to = not seat.done and len(seat.hands[seat.active].cards) == 1
-    is_acting = player.deadline is not None or is_being_dealt_to
-    lines: list[str] = []
-    for index, hand in enumerate(seat.hands):
-        if lost := early_loss(hand):
-            cells = _outcome(words, hand, lost, dealer_total=0)
-        else:
-            cells = row(_status(words, hand, index, seat.active), words.say("table.bet", bet=hand.bet))
-        mark = _ACTING if is_acting and (is_insuring or index == seat.active) else ""
-        lines += [mark + row(_label(words, name, seat, index), cells), look.show_cards(hand.cards)]
-    has_insured = any(side_bet.side_bet is SideBet.INSURANCE for side_bet in player.side_bets)
-    if is_insuring and not seat.insuring and not has_insured:
-        lines.append(words.say("table.declined"))
-    return lines + _side_bet_lines(words, player)
-
-
-def _result_lines(look: Look, name: str, player: SeatView, payout: Payout, dealer: Sequence[Card]) -> list[str]:
-    words, seat = look.words, player.seat
-    dealer_total, _ = score(dealer)
-    lines: list[str] = []
-    for index, (hand, result) in enumerate(zip(seat.hands, payout.hands, strict=True)):
-        line = row(_label(words, name, seat, index), _outcome(words, hand, result, dealer_total))
-        lines += [line, look.show_cards(hand.cards)]
-    return lines + _side_bet_lines(words, player)
-
-
-def _side_bet_lines(words: Words, player: SeatView) -> list[str]:
-    lines = []
-    for wager in player.side_bets:
-        if wager.net is None:
-            lines.append(words.say(f"side_bet.{wager.side_bet}.open", stake=wager.stake))
-        elif wager.net > 0:
-            lines.append(words.say(f"side_bet.{wager.side_bet}.won", net=wager.net))
-        else:
-            lines.append(words.say(f"side_bet.{wager.side_bet}.lost", net=wager.net))
+        label = row(f"{shown.mark} {holding}", *_large_amounts(words, shown), *_chips(words, shown))
+    lines = [label + _ending(shown), _large_cards(look, shown.hand.cards)]
+    if shown.is_last:
+        lines += [_side_bet(words, wager) for wager in player.side_bets]
     return lines
 
 
-def _balance_lines(look: Look, player: SeatView, payout: Payout) -> list[str]:
-    if player.balance is None:
-        return []
-    key = "table.split_balance" if len(player.seat.hands) > 1 else "table.balance"
-    return [look.words.say(key, balance=player.balance, net=payout.net)]
-
-
-def _label(words: Words, name: str, seat: Seat, index: int) -> str:
-    return row(name, words.say("table.split_hand", number=index + 1)) if len(seat.hands) > 1 else name
-
-
-@cache
-def _total(words: Words, total: int, soft: bool) -> str:
-    return words.say("table.soft" if soft else "table.hard", total=total)
-
-
-def _status(words: Words, hand: Hand, index: int, active: int) -> str:
+def _holding_key(shown: _ShownHand) -> str:
+    hand = shown.hand
     if hand.natural:
-        return words.say("table.natural")
-    if index < active:
-        return words.say("table.doubled" if hand.doubled else "table.stands", total=hand.total)
-    if index == active and len(hand.cards) == 1:
-        return words.say("table.card_coming")
-    return _total(words, hand.total, hand.soft)
+        return "table.has_blackjack"
+    if hand.bust:
+        return "table.has_bust"
+    if hand.surrendered:
+        return "table.has_surrendered"
+    return "table.has_soft" if _counts_as_soft(shown) else "table.has"
 
 
-def _outcome(words: Words, hand: Hand, result: Result, dealer_total: int) -> str:
-    if result.net > 0:
-        bet = words.say("table.bet_won", bet=hand.bet, net=result.net)
-    elif result.net < 0:
-        bet = words.say("table.bet_lost", bet=hand.bet, net=result.net)
+def _counts_as_soft(shown: _ShownHand) -> bool:
+    """Softness matters only while the hand can still draw."""
+    return shown.hand.soft and shown.player.payout is None and shown.position >= shown.player.seat.active
+
+
+def _large_amounts(words: Words, shown: _ShownHand) -> list[str]:
+    bet = shown.hand.bet
+    if shown.result is None:
+        return [words.say("table.bet_doubled" if shown.hand.doubled else "table.bet", bet=bet)]
+    if shown.result.net < 0:
+        return [words.say("table.bet_lost", bet=bet, net=shown.result.net)]
+    return [_net(words, shown.result.net)]
+
+
+def _compact(look: Look, shown: _ShownHand) -> str:
+    words, hand = look.words, shown.hand
+    start = f"{shown.mark} {look.show_cards(hand.cards)}"
+    if shown.result:
+        cells = [f"{start} {hand.total} {shown.name} {_net(words, shown.result.net)}"]
     else:
-        bet = words.say("table.bet", bet=hand.bet)
-    return row(words.say(f"outcome.{result.outcome}", total=hand.total, dealer=dealer_total), bet)
+        total = words.say("table.soft", total=hand.total) if _counts_as_soft(shown) else str(hand.total)
+        cells = [f"{start} {bold(total)} {shown.name}", words.amount(hand.bet)]
+    if shown.is_last:
+        cells += [_brief_side_bet(words, wager) for wager in shown.player.side_bets]
+    return row(*cells, *_chips(words, shown)) + _ending(shown)
+
+
+def _net(words: Words, net: int) -> str:
+    return bold(words.signed(net) if net else words.say("table.push"))
+
+
+def _chips(words: Words, shown: _ShownHand) -> list[str]:
+    chips = shown.player.chips
+    return [words.say("tournament.seats_chips", chips=chips)] if chips is not None and shown.is_last else []
+
+
+def _ending(shown: _ShownHand) -> str:
+    """Before the results, the hand's own mark says it."""
+    player = shown.player
+    return f" {marks.OF_ENDING[player.ending]}" if player.ending and player.payout else ""
+
+
+def _side_bet(words: Words, wager: SideBetView) -> str:
+    if wager.net is None:
+        return words.say(f"side_bet.{wager.side_bet}.open", stake=wager.stake)
+    if wager.net > 0:
+        return words.say(f"side_bet.{wager.side_bet}.won", net=wager.net)
+    return words.say(f"side_bet.{wager.side_bet}.lost", net=wager.net)
+
+
+def _brief_side_bet(words: Words, wager: SideBetView) -> str:
+    amount = words.amount(wager.stake) if wager.net is None else words.signed(wager.net)
+    return words.say(f"side_bet.{wager.side_bet}.brief", amount=amount)

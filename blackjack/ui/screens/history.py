@@ -10,7 +10,8 @@ from blackjack.text.names import literal
 from blackjack.text.words import Words
 from blackjack.ui.payload import Payload
 from blackjack.ui.screens.buttons import pager
-from blackjack.ui.screens.hands import player_name, round_lines
+from blackjack.ui.screens.hands import round_lines
+from blackjack.ui.screens.player_names import player_name
 from blackjack.ui.screens.rules import rules_summary
 from blackjack.ui.screens.style import Look, attachment, bold, embed_of, fit, row
 
@@ -67,6 +68,6 @@ def _move_line(look: Look, player: SeatView, recorded: RecordedMove) -> str:
     return look.words.say(
         "round.timed_out" if recorded.timed_out else "round.move",
         seconds=recorded.after_seconds,
-        name=player_name(look, player.name, player.number),
+        name=bold(player_name(look, player.name, player.number)),
         move=look.words.say(f"move.{recorded.move}"),
     )

@@ -1,93 +1,51 @@
-"""The lines under a table's cards: who is awaited, who has bet, and what a press of the button would stake."""
+"""What any table asks of its players while cards are out, and the lines of a solo table."""
 
-from collections import defaultdict
+from blackjack.tables.phases import Phase
+from blackjack.tables.view import RoundView, SoloView
+from blackjack.text.words import Words
+from blackjack.ui.screens.hands import round_lines
+from blackjack.ui.screens.player_names import player_name
+from blackjack.ui.screens.style import Look, bold, subtext
 
-from blackjack.tables.phases import BETWEEN_ROUNDS, Phase
-from blackjack.tables.view import PlayerView, SharedView, SoloView, TableView, TournamentView
-from blackjack.ui.screens.hands import player_name
-from blackjack.ui.screens.style import Look, row
-from blackjack.ui.screens.tournament import tournament_lines
-
-
-def prompt_lines(view: TableView, look: Look) -> list[str]:
-    words, seating = look.words, view.seating
-    if view.phase not in BETWEEN_ROUNDS:
-        next_round = _next_round(view, seating, look) if isinstance(seating, SharedView) else []
-        return _awaited(view, look) + next_round
-    if isinstance(seating, TournamentView):
-        return tournament_lines(view, seating, look)
-    if isinstance(seating, SharedView) and view.is_open:
-        return _shared_table(view, seating, look)
-    if isinstance(seating, SoloView) and seating.player and view.is_open:
-        return [words.say("table.next_bet", bet=seating.player.usual_bet)]
-    return [words.say("table.closed")]
+_MOST_NAMED = 3
 
 
-def bet_on_show(view: TableView, look: Look, user_id: int, description: str) -> int | None:
-    """The user's next bet, if this text of the table's message shows it. A message can lag behind its table."""
-    seating, bet, offer = view.seating, view.limits.default, _offer_to_others(view, look)
-    if isinstance(seating, SoloView) and seating.player:
-        bet, offer = seating.player.usual_bet, look.words.say("table.next_bet", bet=seating.player.usual_bet)
-    elif isinstance(seating, SharedView):
-        for name, player in _named(seating, look):
-            if player.user_id == user_id:
-                bet, offer = player.usual_bet, look.words.say("table.offer", name=name, bet=player.usual_bet)
-    return bet if offer in description else None
+def solo_lines(round_: RoundView, phase: Phase, solo: SoloView, look: Look) -> list[str]:
+    words, [player] = look.words, round_.seats
+    bet = sum([hand.bet for hand in player.seat.hands])
+    if player.payout is None:
+        wallet = words.say("table.bet_and_balance", bet=bet, balance=solo.balance)
+    elif player.payout.net < 0 and len(player.seat.hands) == 1:
+        wallet = words.say("table.lost_and_balance", bet=bet, balance=solo.balance)
+    else:
+        wallet = words.say("table.balance", balance=solo.balance)
+    offers = insurance_lines(round_, words) if phase is Phase.INSURANCE else []
+    return [*round_lines(look, round_, phase, is_solo=True), wallet, *offers, *shoe_lines(round_, words)]
 
 
-def _awaited(view: TableView, look: Look) -> list[str]:
-    assert view.round
-    by_deadline = defaultdict(list)
-    for player in view.round.seats:
-        if player.deadline is not None:
-            by_deadline[round(player.deadline)].append(player_name(look, player.name, player.number))
-    lines = [look.words.say("table.insurance_offer")] if view.phase is Phase.INSURANCE else []
-    for at, names in sorted(by_deadline.items()):
-        if view.phase is Phase.INSURANCE:
-            key = "table.waiting_to_insure"
-        else:
-            key = "table.waiting_for_some" if len(names) > 1 else "table.waiting_for_one"
-        lines.append(look.words.say(key, names=names, at=at))
+def turn_lines(round_: RoundView, phase: Phase, look: Look) -> list[str]:
+    """Whose turn it is. Where that is many, their marks say it."""
+    if phase is Phase.INSURANCE:
+        return insurance_lines(round_, look.words)
+    among = tuple([player.name for player in round_.seats])
+    names = [bold(player_name(look, p.name, p.number, among)) for p in round_.seats if p.is_awaited]
+    return [look.words.say("table.to_play", names=names)] if 0 < len(names) <= _MOST_NAMED else []
+
+
+def insurance_lines(round_: RoundView, words: Words) -> list[str]:
+    awaited = [player for player in round_.seats if player.is_awaited]
+    lines = []
+    if any(not player.even_money for player in awaited):
+        lines.append(words.say("table.insurance_offer"))
+    if any(player.even_money for player in awaited):
+        lines.append(words.say("table.even_money_offer"))
     return lines
 
 
-def _shared_table(view: TableView, shared: SharedView, look: Look) -> list[str]:
-    words = look.words
-    closing = words.say("table.deals", at=view.deal_at) if view.deal_at else words.say("table.invitation")
-    if view.phase is Phase.RESULTS:
-        return [*_next_round(view, shared, look), closing]
-    seats = [
-        row(name, words.say("table.in_for", bet=player.bet) if player.bet else words.say("table.not_in"))
-        for name, player in _named(shared, look)
+def shoe_lines(round_: RoundView, words: Words) -> list[str]:
+    """Only a lasting shoe has anything to tell."""
+    if round_.rules.shuffle_every_round:
+        return []
+    return [
+        subtext(words.say("table.shoe_left" if round_.cards_left else "table.shoe_shuffled", count=round_.cards_left))
     ]
-    heading = words.say("table.taking_bets", lowest=view.limits.lowest, highest=view.limits.highest)
-    return [heading, *seats, "", _offers(view, shared, look), closing]
-
-
-def _next_round(view: TableView, shared: SharedView, look: Look) -> list[str]:
-    words = look.words
-    waiting = [
-        words.say("table.offer", name=name, bet=player.bet) for name, player in _named(shared, look) if player.bet
-    ]
-    lines = [words.say("table.next_round", names=waiting)] if waiting else []
-    if view.phase is not Phase.INSURANCE:
-        lines.append(_offers(view, shared, look))
-    return lines
-
-
-def _offers(view: TableView, shared: SharedView, look: Look) -> str:
-    """What the shared button would stake for each player."""
-    offers = [
-        look.words.say("table.offer", name=name, bet=player.usual_bet)
-        for name, player in _named(shared, look)
-        if not player.bet
-    ]
-    return look.words.say("table.next_bets", offers=[*offers, _offer_to_others(view, look)])
-
-
-def _offer_to_others(view: TableView, look: Look) -> str:
-    return look.words.say("table.offer_to_others", bet=view.limits.default)
-
-
-def _named(shared: SharedView, look: Look) -> list[tuple[str, PlayerView]]:
-    return [(player_name(look, player.name, number), player) for number, player in enumerate(shared.players, 1)]

@@ -38,6 +38,10 @@ def bold(text: str) -> str:
     return f"**{text}**"
 
 
+def subtext(text: str) -> str:
+    return f"-# {text}"
+
+
 def name_or_mention(user_id: int, name: str) -> str:
     return literal(name) if name else f"<@{user_id}>"
 

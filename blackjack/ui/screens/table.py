@@ -1,66 +1,83 @@
-"""A table as one embed, which always fits Discord's limits: the round, and under it what comes next."""
+"""A table as one embed, which always fits Discord's limits: the cards, under them what comes next, and one footer."""
+
+from functools import partial
 
 import discord
 
-from blackjack.tables.view import RoundView, SoloView, TableView, TournamentView
+from blackjack.tables.phases import Phase
+from blackjack.tables.stored import Stage
+from blackjack.tables.view import Departure, RoundView, SharedView, SoloView, TableView, TournamentView
 from blackjack.text.words import Words
 from blackjack.ui.payload import Payload
 from blackjack.ui.screens.hands import round_lines
-from blackjack.ui.screens.prompts import prompt_lines
-from blackjack.ui.screens.rules import rules_summary
-from blackjack.ui.screens.style import GOLD, GREEN, GREY, RED, Look, fit, row
+from blackjack.ui.screens.headlines import headline, result_colour
+from blackjack.ui.screens.prompts import solo_lines
+from blackjack.ui.screens.shared_table import shared_lines
+from blackjack.ui.screens.style import GOLD, GREEN, GREY, Look, embed_of, fit, row
+from blackjack.ui.screens.tournament import tournament_lines
 
 _SEAL_DIGITS = 32
 
 
-def table_embed(view: TableView, look: Look, with_prompts: bool = True) -> discord.Embed:
-    """Without prompts, it says nothing of what comes next, as suits a message that is left behind."""
-
-    def describe(look: Look) -> list[str]:
-        cards = round_lines(look, view.round, view.phase) if view.round else []
-        below = prompt_lines(view, look) if with_prompts else []
-        return [*cards, "", *below] if cards and below else cards + below
-
-    embed = discord.Embed(title=_title(view, look.words), description=fit(describe, look), colour=_colour(view))
+def table_embed(view: TableView, look: Look) -> discord.Embed:
+    title, colour = _title_and_colour(view, look.words)
+    embed = discord.Embed(title=title, description=fit(partial(_lines, view), look), colour=colour)
     return embed.set_footer(text=_footer(view, look.words))
 
 
-def own_hand(view: TableView, look: Look) -> Payload:
+def own_hand(look: Look, round_: RoundView, phase: Phase) -> Payload:
     """The private answer to a move by command, from a view of that one seat."""
-    return {"embed": table_embed(view, look, with_prompts=False).remove_footer()}
+    description = fit(lambda look: round_lines(look, round_, phase), look)
+    if phase is not Phase.RESULTS:
+        return {"embed": discord.Embed(description=description, colour=GREEN)}
+    return {"embed": embed_of(headline(look.words, round_), [description], result_colour(round_))}
 
 
-def _title(view: TableView, words: Words) -> str:
-    if not isinstance(view.seating, TournamentView):
-        return words.say("table.title")
-    if view.round is None:
-        return words.say("tournament.title")
-    return words.say("tournament.title_hand", hand=view.seating.hand_number, hands=view.seating.hands)
+def pointer(words: Words, sentence: str, link: str) -> Payload:
+    """The private answer to someone who asks for a table that is still in view."""
+    return {"content": f"{sentence} {words.say('table.link', link=link)}"}
 
 
-def _colour(view: TableView) -> int:
-    """A solo table's results are coloured by how they went."""
-    payout = view.round.seats[0].payout if view.round and isinstance(view.seating, SoloView) else None
-    if payout is None:
-        return GREEN
-    if payout.net == 0:
-        return GREY
-    return GOLD if payout.net > 0 else RED
+def departure_text(words: Words, departure: Departure) -> str:
+    sentences = [words.say("table.left")]
+    if departure.has_hand:
+        sentences.append(words.say("table.left_standing"))
+    if departure.returned:
+        sentences.append(words.say("table.left_returned", amount=departure.returned))
+    return " ".join(sentences)
 
 
-def _footer(view: TableView, words: Words) -> str:
-    lines = [_round_footer(view.round, words) if view.round else rules_summary(words, view.settings.rules)]
-    if isinstance(view.seating, SoloView) and view.seating.first_seal:
-        lines.append(words.say("table.footer_seal", seal=view.seating.first_seal[:_SEAL_DIGITS]))
-    if view.next_seal:
-        lines.append(words.say("table.footer_next_seal", seal=view.next_seal[:_SEAL_DIGITS]))
-    return "\n".join(lines)
+def _lines(view: TableView, look: Look) -> list[str]:
+    match view.seating:
+        case SoloView() if view.round and view.is_open:
+            return solo_lines(view.round, view.phase, view.seating, look)
+        case SharedView():
+            return shared_lines(view, view.seating, look)
+        case TournamentView():
+            return tournament_lines(view, view.seating, look)
+    return [look.words.say("table.closed")]
 
 
-def _round_footer(round_: RoundView, words: Words) -> str:
-    cells = [words.say("table.footer_round", number=round_.number), rules_summary(words, round_.rules)]
-    if round_.cards_left:
-        cells.append(words.say("table.footer_left", count=round_.cards_left))
-    elif not round_.rules.shuffle_every_round:
-        cells.append(words.say("table.footer_shuffled"))
-    return row(*cells)
+def _title_and_colour(view: TableView, words: Words) -> tuple[str | None, int]:
+    """While cards are out there is no title, which leaves the room to them."""
+    if view.round and view.phase is Phase.RESULTS:
+        return headline(words, view.round), result_colour(view.round)
+    if view.round:
+        return None, GREEN
+    if isinstance(view.seating, TournamentView) and view.seating.standings:
+        stage = view.seating.standings.stage
+        return words.say(f"tournament.title.{stage}"), GOLD if stage is Stage.FINISHED else GREEN
+    return (words.say("table.taking_bets"), GREEN) if view.is_open else (None, GREY)
+
+
+def _footer(view: TableView, words: Words) -> str | None:
+    """The next seal shows where a bet is invited."""
+    round_ = view.round
+    if round_ is None or view.phase is Phase.RESULTS:
+        return view.next_seal and words.say("table.footer_seal", seal=view.next_seal[:_SEAL_DIGITS])
+    if isinstance(view.seating, TournamentView):
+        cells = [words.say("tournament.footer", hand=view.seating.hand_number, hands=view.seating.hands)]
+    else:
+        cells = [words.say("table.footer_round", number=round_.number)]
+    key = "table.footer_answer" if view.phase is Phase.INSURANCE else "table.footer_turn"
+    return row(*cells, words.say(key, seconds=view.turn_seconds))

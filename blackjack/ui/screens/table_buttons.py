@@ -8,10 +8,10 @@ from discord import ButtonStyle
 from blackjack.core.settings import BetLimits
 from blackjack.engine.hands import Move
 from blackjack.engine.rules import Rules
-from blackjack.tables.phases import BETWEEN_ROUNDS, Phase
+from blackjack.tables.phases import Phase
 from blackjack.tables.refusals import Offers
 from blackjack.tables.stored import Stage, TableKind
-from blackjack.tables.view import SharedView, SoloView, TableView, TournamentView
+from blackjack.tables.view import RoundView, SharedView, SoloView, TableView, TournamentView
 from blackjack.text.words import Words
 from blackjack.ui.payload import Payload
 from blackjack.ui.screens.buttons import Button, button_controls
@@ -22,11 +22,11 @@ _PRIMARY, _SUCCESS = ButtonStyle.primary, ButtonStyle.success
 
 
 def table_buttons(view: TableView) -> list[Button]:
+    if view.round is None or view.phase is Phase.RESULTS:
+        return _between_rounds(view)
     if view.phase is Phase.INSURANCE:
-        return [_move(view, Move.INSURE, _PRIMARY), _move(view, Move.DECLINE)]
-    if view.round and view.phase not in BETWEEN_ROUNDS:
-        return _in_play(view, view.round.rules)
-    return _between_rounds(view) if view.is_open else []
+        return [*_insurance(view, view.round), *_beside_the_moves(view)]
+    return [*_moves(view, view.round.rules), *_beside_the_moves(view)]
 
 
 def join_button(key: str, table_id: str) -> Button:
@@ -36,26 +36,37 @@ def join_button(key: str, table_id: str) -> Button:
 def offer_buttons(offers: Offers) -> list[Button]:
     """For a private message: a button for each amount, and the form for any other."""
     key = offers.table_key
-    word = "deal" if TableKind.of(key) is TableKind.SOLO else "deal_me_in_for"
-    return [*[_bet_of(word, key, offers.after_round, amount) for amount in offers.amounts], _change_bet(key)]
+    word = "deal" if _is_solo(key) else "deal_me_in_for"
+    return [*[_bet_of(word, key, offers.after_round, amount) for amount in offers.amounts], _form(key)]
 
 
-def bet_chosen(words: Words, offers: Offers) -> Payload:
-    """For someone who has filled in the form at a shared table, but has not bet."""
-    content = words.say("table.bet_chosen", bet=offers.amounts[0])
-    return {"content": content, "view": button_controls(words, offer_buttons(offers))}
+def offers_screen(words: Words, sentence: str, offers: Offers) -> Payload:
+    return {"content": sentence, "view": button_controls(words, offer_buttons(offers))}
 
 
 def bet_form(words: Words, key: str, limits: BetLimits) -> discord.ui.Modal:
+    """At a solo table it sets what Deal will stake. At the others it bets."""
     placeholder = words.say("bet_form.placeholder", lowest=limits.lowest, highest=limits.highest)
     field: discord.ui.TextInput[Any] = discord.ui.TextInput(
         custom_id="bet", placeholder=placeholder, max_length=MAX_AMOUNT_LENGTH
     )
-    form = discord.ui.Modal(title=words.say("bet_form.title"), custom_id=f"choose:{key}")
-    return form.add_item(discord.ui.Label(text=words.say("bet_form.label"), component=field))
+    kind = TableKind.of(key).name.lower()
+    handler = "choose" if _is_solo(key) else "stake"
+    form = discord.ui.Modal(title=words.say(f"bet_form.title.{kind}"), custom_id=f"{handler}:{key}")
+    return form.add_item(discord.ui.Label(text=words.say(f"bet_form.label.{kind}"), component=field))
 
 
-def _in_play(view: TableView, rules: Rules) -> list[Button]:
+def _insurance(view: TableView, round_: RoundView) -> list[Button]:
+    """Even money is insurance under another name, for those who hold a blackjack."""
+    insure, buttons = _move(view, Move.INSURE, _PRIMARY), []
+    if not all(player.even_money for player in round_.seats):
+        buttons.append(insure)
+    if any(player.even_money for player in round_.seats):
+        buttons.append(insure._replace(word="even_money", id=f"{insure.id}:even"))
+    return [*buttons, _move(view, Move.DECLINE)]
+
+
+def _moves(view: TableView, rules: Rules) -> list[Button]:
     buttons = [
         _move(view, Move.HIT, _PRIMARY),
         _move(view, Move.STAND, _SUCCESS),
@@ -64,6 +75,11 @@ def _in_play(view: TableView, rules: Rules) -> list[Button]:
     ]
     if rules.surrender:
         buttons.append(_move(view, Move.SURRENDER, row=1))
+    return buttons
+
+
+def _beside_the_moves(view: TableView) -> list[Button]:
+    buttons = []
     if view.offers_hints:
         buttons.append(Button("hint", f"hint:{view.key}", enabled=bool(view.moves), row=1))
     if isinstance(view.seating, SharedView):
@@ -73,15 +89,38 @@ def _in_play(view: TableView, rules: Rules) -> list[Button]:
 
 def _between_rounds(view: TableView) -> list[Button]:
     key, seating = view.key, view.seating
-    if isinstance(seating, SoloView) and seating.player:
+    if isinstance(seating, TournamentView):
+        return _tournament(view, seating)
+    if isinstance(seating, SoloView) and seating.player and view.is_open:
         steps = [Button("bet_down", f"step:{key}:down"), Button("bet_up", f"step:{key}:up")]
-        return [*steps, _change_bet(key), _bet_of("deal", key, view.round_number, seating.player.usual_bet)]
-    leave = Button("leave", f"leave:{key}:{view.table_id}")
-    standings = seating.standings if isinstance(seating, TournamentView) else None
-    if standings and standings.stage is Stage.LOBBY:
-        start = Button("start", f"start:{key}:{view.table_id}", _PRIMARY, enabled=standings.may_start)
-        return [join_button(key, view.table_id), leave, start]
-    return [_change_bet(key), leave, Button("deal_me_in", _bet_id(key, view.round_number), _SUCCESS)]
+        return [*steps, _form(key), _bet_of("deal", key, view.round_number, seating.player.usual_bet)]
+    if not isinstance(seating, SharedView) or not view.is_open:
+        return []
+    if view.phase is Phase.RESULTS:
+        return _taking_bets(view)
+    deal_now = Button("deal_now", f"deal:{key}:{view.round_number}", _PRIMARY, seating.may_deal_now, row=1)
+    return [*_taking_bets(view), deal_now]
+
+
+def _tournament(view: TableView, tournament: TournamentView) -> list[Button]:
+    assert tournament.standings
+    match tournament.standings.stage:
+        case Stage.LOBBY:
+            start = Button("start", f"start:{view.key}:{view.table_id}", _PRIMARY, tournament.standings.may_start)
+            return [join_button(view.key, view.table_id), _leave(view), start]
+        case Stage.RUNNING:
+            return _taking_bets(view)
+        case Stage.FINISHED if view.round is None:
+            return [Button("rematch", f"rematch:{tournament.buy_in}:{tournament.hands}", _PRIMARY)]
+    return []
+
+
+def _taking_bets(view: TableView) -> list[Button]:
+    return [_form(view.key), _leave(view), Button("deal_me_in", _bet_id(view.key, view.round_number), _SUCCESS)]
+
+
+def _leave(view: TableView) -> Button:
+    return Button("leave", f"leave:{view.key}:{view.table_id}")
 
 
 def _move(view: TableView, move: Move, style: ButtonStyle = ButtonStyle.secondary, row: int = 0) -> Button:
@@ -98,5 +137,9 @@ def _bet_of(word: str, key: str, after_round: int, amount: int) -> Button:
     return Button(word, f"{_bet_id(key, after_round)}:{amount}", _SUCCESS, amount=amount)
 
 
-def _change_bet(key: str) -> Button:
-    return Button("change_bet", f"form:{key}")
+def _form(key: str) -> Button:
+    return Button("change_bet" if _is_solo(key) else "bet", f"form:{key}")
+
+
+def _is_solo(key: str) -> bool:
+    return TableKind.of(key) is TableKind.SOLO

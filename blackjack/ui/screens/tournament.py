@@ -1,63 +1,93 @@
-"""A tournament between its hands: the lobby, the standings and the winners."""
+"""The lines of a tournament: its lobby, its hands, the bets between them, and the podium."""
+
+from msgspec.structs import replace
 
 from blackjack.tables.stored import Stage
 from blackjack.tables.view import EntrantView, Standings, TableView, TournamentView
 from blackjack.text.words import Words
-from blackjack.ui.screens.hands import player_name
-from blackjack.ui.screens.style import Look, row
+from blackjack.ui.screens import marks
+from blackjack.ui.screens.hands import round_lines
+from blackjack.ui.screens.player_names import player_name
+from blackjack.ui.screens.prompts import turn_lines
+from blackjack.ui.screens.style import Look, bold, row, subtext
+
+_MEDALS = ("🥇", "🥈", "🥉")
 
 
 def tournament_lines(view: TableView, tournament: TournamentView, look: Look) -> list[str]:
-    words, standings = look.words, tournament.standings
-    assert standings
+    words, round_, standings = look.words, view.round, tournament.standings
+    if standings is None:
+        assert round_
+        return [*round_lines(look, round_, view.phase), *turn_lines(round_, view.phase, look)]
+    among = tuple([entrant.name for entrant in standings.entrants])
+    named = [(player_name(look, e.name, number, among), e) for number, e in enumerate(standings.entrants, 1)]
     if standings.stage is Stage.CANCELLED:
-        return [words.say("tournament.cancelled")]
-    names = [player_name(look, entrant.name, number) for number, entrant in enumerate(standings.entrants, 1)]
+        return [words.say("tournament.cancelled" if tournament.buy_in else "tournament.cancelled_free")]
     if standings.stage is Stage.LOBBY:
-        terms = words.say(
-            "tournament.terms",
-            buy_in=tournament.buy_in,
-            hands=tournament.hands,
-            chips=tournament.starting_chips,
-            pot=standings.pot,
-        )
-        entrants = words.say("tournament.entrants", names=names)
-        return [
-            terms,
-            "",
-            entrants,
-            _capacity(view, tournament, words),
-            words.say("tournament.starts", at=view.deal_at),
-        ]
-    by_chips = sorted(zip(names, standings.entrants, strict=True), key=lambda named: -named[1].chips)
-    return [
-        words.say("tournament.standings", pot=standings.pot),
-        *[_standing(words, standings, name, entrant) for name, entrant in by_chips],
-        _what_follows(view, tournament, words),
-    ]
-
-
-def _capacity(view: TableView, tournament: TournamentView, words: Words) -> str:
-    if tournament.most_entrants < view.settings.table.seats:
-        return words.say("tournament.places_capped", places=tournament.most_entrants)
-    return words.say("tournament.places", places=view.settings.table.seats)
-
-
-def _standing(words: Words, standings: Standings, name: str, entrant: EntrantView) -> str:
-    rank = 1 + len([other for other in standings.entrants if other.chips > entrant.chips])
-    cells = [f"`{rank}.` {name}", words.say("tournament.chips", chips=entrant.chips)]
+        return _lobby(view, tournament, standings, [bold(name) for name, _ in named], words)
+    if round_:
+        by_chips = replace(round_, seats=tuple(sorted(round_.seats, key=lambda seat: -(seat.chips or 0))))
+        lines = round_lines(look, by_chips, view.phase)
+    elif standings.stage is Stage.FINISHED:
+        return [*_podium(named, words), _rematch(tournament, words)]
+    else:
+        lines = [f"{marks.READY if entrant.has_bet else marks.ACTING} {bold(name)}" for name, entrant in named]
     if standings.stage is Stage.FINISHED:
-        if rank == 1:
+        most = max(entrant.chips for _, entrant in named)
+        winners = [bold(name) for name, entrant in named if entrant.chips == most]
+        return [*lines, words.say("tournament.won_by", names=winners, count=len(winners))]
+    return [*lines, *_bets_wanted(view, tournament, named, words)]
+
+
+def _lobby(
+    view: TableView, tournament: TournamentView, standings: Standings, names: list[str], words: Words
+) -> list[str]:
+    seats = view.settings.table.seats
+    most = min(tournament.most_entrants, seats)
+    lines = [
+        words.say(
+            "tournament.stakes" if tournament.buy_in else "tournament.free", buy_in=tournament.buy_in, pot=standings.pot
+        ),
+        words.say("tournament.terms", count=tournament.hands, chips=tournament.starting_chips),
+        "",
+        words.say("tournament.entrants", names=names, entered=len(names), most=most),
+        words.say("tournament.starts", seconds=view.deal_seconds, at=view.deal_at),
+    ]
+    if most < seats:
+        lines.append(subtext(words.say("tournament.capped")))
+    return lines
+
+
+def _bets_wanted(
+    view: TableView, tournament: TournamentView, named: list[tuple[str, EntrantView]], words: Words
+) -> list[str]:
+    lowest, next_hand = view.limits.lowest, tournament.hand_number + 1
+    lines = [words.say("tournament.place_bet", hand=next_hand, hands=tournament.hands, seconds=view.deal_seconds)]
+    to_bet = [bold(name) for name, entrant in named if entrant.can_bet and not entrant.has_bet]
+    if view.round and any(entrant.has_bet for _, entrant in named):
+        lines.append(words.say("tournament.still_to_bet", names=to_bet))
+    key = "tournament.how_to_bet" if tournament.hand_number else "tournament.how_to_bet_first"
+    return [*lines, subtext(words.say(key, lowest=lowest, chips=tournament.starting_chips))]
+
+
+def _podium(named: list[tuple[str, EntrantView]], words: Words) -> list[str]:
+    """Ties share a rank. A single winner's name is a heading."""
+    ranked = sorted(named, key=lambda pair: -pair[1].chips)
+    all_chips = [entrant.chips for _, entrant in ranked]
+    lines = []
+    for name, entrant in ranked:
+        rank = all_chips.index(entrant.chips) + 1
+        badge = _MEDALS[rank - 1] if rank <= len(_MEDALS) else f"`{rank}`"
+        cells = [words.say("tournament.chips", chips=entrant.chips)]
+        if entrant.prize:
             cells.append(words.say("tournament.prize", prize=entrant.prize))
-    elif entrant.has_bet:
-        cells.append(words.say("tournament.ready"))
-    elif not entrant.can_bet:
-        cells.append(words.say("tournament.out"))
-    return row(*cells)
+        if rank == 1 and all_chips.count(entrant.chips) == 1:
+            lines += [f"# {badge} {name}", row(*cells)]
+        else:
+            lines.append(row(f"{badge} {bold(name)}", *cells))
+    return lines
 
 
-def _what_follows(view: TableView, tournament: TournamentView, words: Words) -> str:
-    if view.deal_at is None:
-        return words.say("tournament.finished")
-    key = "tournament.betting" if tournament.hand_number else "tournament.first_betting"
-    return words.say(key, at=view.deal_at, lowest=view.limits.lowest)
+def _rematch(tournament: TournamentView, words: Words) -> str:
+    key = "tournament.rematch" if tournament.buy_in else "tournament.rematch_free"
+    return words.say(key, buy_in=tournament.buy_in)

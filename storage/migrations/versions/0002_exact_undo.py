@@ -1,4 +1,4 @@
-"""Adds what an exact undo needs, and repairs what release 1.0.0 stored wrongly."""
+"""Adds what an exact undo and private play need, and repairs what release 1.0.0 stored wrongly."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -18,6 +18,7 @@ def upgrade() -> None:
     for table, names in _COUNTERS.items():
         for name in names:
             op.add_column(table, _number(name, default=0))
+    op.add_column("accounts", sa.Column("plays_privately", sa.Boolean(), nullable=False, server_default=sa.false()))
     op.add_column("seasons", sa.Column("starting_balance", sa.BigInteger()))
     op.add_column("entries", sa.Column("reversal", sa.LargeBinary()))
     op.add_column("standings", _number("changes", default=1))

@@ -12,8 +12,9 @@ from tests.support.refusals import REFUSALS, example_of, types_of
 
 FOR_BUTTONS = {"offers", "table_key", "table_id", "daily", "rescue"}
 TYPE_OF_FORMAT = {
-    **dict.fromkeys(["", ",", "amount", "signed", "relative", "time", "date"], int),
+    **dict.fromkeys(["", ",", "amount", "signed", "credits", "relative", "time", "date"], int),
     "text": str,
+    "and": tuple[str, ...],
     "channels": tuple[int, ...],
     "allowed": inspect.Type,
 }
@@ -27,11 +28,11 @@ def test_each_refusal_has_words_of_its_own_and_none_are_left_over():
 
 @pytest.mark.parametrize("kind", REFUSALS)
 async def test_a_refusals_fields_fit_its_words(kind):
-    words, types = words_in(), types_of(kind) | {"currency": str}
+    words, types = words_in(), types_of(kind)
     template = words.catalogue[f"refused.{kind.code}"]
-    blanks = [(name, spec) for _, name, spec, _ in string.Formatter().parse(template) if name]
-    assert {name for name, _ in blanks} | {"currency"} == set(types) - FOR_BUTTONS
+    blanks = [(name, spec) for _, name, spec, _ in string.Formatter().parse(template) if name not in (None, "currency")]
+    assert {name for name, _ in blanks} == set(types) - FOR_BUTTONS
     for name, spec in blanks:
         assert types[name] == (str if (kind, name) in NEEDS_NO_ESCAPE else TYPE_OF_FORMAT[spec]), name
-    shown = refusal_screen(words, example_of(kind), "coins")["content"]
+    shown = refusal_screen(words, example_of(kind))["content"]
     assert shown and not {"{", "}"} & set(shown)
