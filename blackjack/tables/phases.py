@@ -5,8 +5,8 @@ stored. So a phase is never stored: `phase_of` works it out from the round, and 
 
     From        To          When
     BETTING     (a deal)    The seating says so: at once when alone, else when all have bet or the countdown ends
-    (a deal)    INSURANCE   The upcard is an ace
-    (a deal)    PLAYING     It is not
+    (a deal)    INSURANCE   The upcard is an ace, and the rules offer insurance
+    (a deal)    PLAYING     Otherwise
     INSURANCE   PLAYING     Every seat has answered, or timed out
     PLAYING     DEALER      Every seat has finished or timed out, and its last card is shown
     DEALER      RESULTS     The dealer's last card is shown

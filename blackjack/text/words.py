@@ -49,7 +49,7 @@ class Words:
         text, slots = self._templates[key]
         for slot, name, format_value in slots:
             values[slot] = format_value(values[name])
-        return text.format_map(values) if values else text
+        return text.format_map(values)
 
     def section(self, name: str) -> dict[str, str]:
         prefix = f"{name}."
