@@ -12,7 +12,7 @@ from blackjack.engine.round import Deal, Round
 from blackjack.engine.rules import Rules
 from blackjack.moderation.sheets import MAX_IMPORT_ROWS
 from blackjack.reports import history
-from blackjack.wallets import claims
+from blackjack.wallets.accounts import account_of
 from blackjack.worker import jobs
 from blackjack.worker.pool import Worker
 from storage.boards import Board, Measure
@@ -51,7 +51,7 @@ async def reads(scratch):
             )
 
         async def stats():
-            await history.balance_over_time(server, await claims.account_of(server, large.VETERAN))
+            await history.balance_over_time(server, await account_of(server, large.VETERAN))
 
         oldest_page = partial(history.page_of_lines, server, large.VETERAN, 10_000)
         report(

@@ -53,7 +53,7 @@ def open_rounds(crowds):
         )
         for server_id, crowd in crowds.items()
         for key, table in crowd.tables.by_key.items()
-        if table.state.live
+        if table.state.round_is_unpaid
     }
 
 

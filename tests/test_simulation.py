@@ -41,7 +41,7 @@ def break_resume(monkeypatch):
 
     def with_new_cards(data):
         state, round_ = decode(data)
-        if state.live and not state.record.moves:
+        if state.round_is_unpaid and not state.record.moves:
             state.record = replace(state.record, deal=replace(state.record.deal, public="other"))
             round_ = state.record.replay()
         return state, round_

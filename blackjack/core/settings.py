@@ -29,6 +29,8 @@ class BetLimits(Struct, frozen=True):
 
 
 class TableSettings(Struct, frozen=True):
+    """The bet limits, in whole credits, and the pace of play."""
+
     min_bet: _Bet = 5
     max_bet: _Bet = 500
     default_bet: _Bet = 10
@@ -46,6 +48,8 @@ class TableSettings(Struct, frozen=True):
 
 
 class Economy(Struct, frozen=True):
+    """How credits come and go away from the tables. Amounts are whole credits."""
+
     starting_credits: _Credits = 1000
     daily_credits: _Credits = 100
     daily_hour: Annotated[int, Meta(ge=0, le=23)] = 0
@@ -140,7 +144,7 @@ def read_overrides(stored: str) -> tuple[dict[str, Any], list[str]]:
 
 
 def overridden(defaults: Settings, overrides: Mapping[str, Any]) -> Settings:
-    """A server's own values win. The host's defaults may have changed since, so those give way to them."""
+    """A server's own values win. Where a host's default no longer fits them, such as a bet limit, it is moved."""
     sections: dict[str, Any] = {}
     for key, value in overrides.items():
         name = SECTIONS[key]

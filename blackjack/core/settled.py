@@ -10,6 +10,8 @@ from storage.book import Book
 
 
 class SettledSeat(Struct, frozen=True):
+    """One seat's cards, payout and decisions."""
+
     user_id: int
     season: int
     """In which the bet was placed. The round counts for that season, even if another has begun since."""
@@ -24,6 +26,8 @@ class SettledSeat(Struct, frozen=True):
 
 
 class SettledRound(Struct, frozen=True):
+    """What a round came to, for each seat that was paid."""
+
     number: int
     for_credits: bool
     """False for a tournament's chips."""

@@ -16,8 +16,8 @@ class Move(StrEnum):
     SURRENDER = "surrender"
     INSURE = "insure"
     DECLINE = "decline"
-    LEAVE = "leave"
-    """Declines insurance and stands on every hand that the seat has left."""
+    STAND_ALL = "leave"
+    """For a player who leaves or times out: declines insurance, and stands on every hand that the seat has left."""
     WITHDRAW = "withdraw"
     """A moderator takes the seat out of the round: it neither wins nor loses."""
 
@@ -50,7 +50,7 @@ class Hand(Struct, frozen=True):
 
 
 class Seat(Struct, frozen=True):
-    """One player's part of a round. Its bet is a set of wagers: one on each hand, and any on side bets."""
+    """One player's part of a round. What it has at stake is a bet on each hand, and any wagers on side bets."""
 
     hands: tuple[Hand, ...]
     active: int = 0

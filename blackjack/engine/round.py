@@ -95,7 +95,7 @@ class Round:
         return not self.over and (seat.insuring if self.insuring else not seat.done)
 
     def legal(self, index: int) -> list[Move]:
-        """The choices open to a seat. LEAVE and WITHDRAW are not choices: they hold until the round ends."""
+        """The choices open to a seat. STAND_ALL and WITHDRAW are not choices: they hold until the round ends."""
         if not self.awaits(index):
             return []
         if self.insuring:
@@ -115,13 +115,13 @@ class Round:
 
     def apply(self, index: int, move: Move) -> list[Seat]:
         """Play a move. Returns the seat as it looks at once, then after each card dealt to a split hand."""
-        forced = move is Move.LEAVE or move is Move.WITHDRAW
+        forced = move is Move.STAND_ALL or move is Move.WITHDRAW
         if self.over or not 0 <= index < len(self.seats) or not (forced or move in self.legal(index)):
             raise IllegalMoveError(move)
         seat = self.seats[index]
         if move is Move.WITHDRAW:
             steps = [replace(seat, active=len(seat.hands), insuring=False, withdrawn=True)]
-        elif move is Move.LEAVE:
+        elif move is Move.STAND_ALL:
             steps = self._next_decision(replace(seat, insuring=False), leaving=True)
         elif move is Move.INSURE:
             insurance = Wager(SideBet.INSURANCE, self.cost(index, move), seat.hands[0].cards)

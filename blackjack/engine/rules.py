@@ -16,6 +16,8 @@ _DOUBLE_TOTALS = {"9-11": (9, 10, 11), "10-11": (10, 11)}
 
 
 class Rules(Struct, frozen=True, forbid_unknown_fields=True, cache_hash=True):
+    """Whatever can change a round's legal moves or payouts. It is stored with each round, and is part of its proof."""
+
     decks: Annotated[int, Meta(ge=1, le=MAX_DECKS)] = 4
     hit_soft_17: bool = False
     blackjack_pays: Literal["3:2", "6:5", "1:1", "2:1"] = "3:2"

@@ -11,11 +11,11 @@ _EXPECTED_PER_HUNDREDTH = 10_000
 def record_decisions(book: Book, settled: SettledRound) -> None:
     if not settled.for_credits:
         return
-    for player in settled.seats:
-        account = book.account_in(player.season, player.user_id)
-        account.decisions += player.decisions
-        account.best_moves += player.best_moves
-        expected = settled.player_ev * player.bet - player.mistakes
+    for holder in settled.seats:
+        account = book.account_in(holder.season, holder.user_id)
+        account.decisions += holder.decisions
+        account.best_moves += holder.best_moves
+        expected = settled.player_ev * holder.bet - holder.mistakes
         total = account.expected + round(expected * _EXPECTED_PER_HUNDREDTH)
         account.expected = max(-LARGEST_INTEGER, min(total, LARGEST_INTEGER))
 

@@ -58,7 +58,7 @@ async def _resume(servers: Servers, row: TableRow, accounts: list[Account]) -> b
     table = tables.add(
         row.key, row.channel_id, state, round_, {account.user_id: account.balance for account in accounts}
     )
-    if state.live and state.era != servers.runtime.database.era:
+    if state.round_is_unpaid and state.era != servers.runtime.database.era:
         await change_table(tables, table, lambda change: change.seating.withdraw_all(change))
         log.warning("Refunded table %s in server %d, whose cards may be known.", row.key, row.server_id)
     return True

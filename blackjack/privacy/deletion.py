@@ -11,7 +11,7 @@ from storage.book import Book
 async def delete(tables: Tables, user_id: int) -> None:
     def act(book: Book, changes: list[TableChange]) -> None:
         for change in changes:
-            if change.live_seat(user_id) is not None:
+            if change.unpaid_seat(user_id) is not None:
                 raise CardsOut
             change.seating.leave(change, user_id)
             change.seating.forget(change, user_id)

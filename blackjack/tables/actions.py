@@ -45,9 +45,12 @@ from storage.errors import UnavailableError
 T = TypeVar("T")
 
 _CHIPS_IN_MIND_SECONDS = 600
+"""For this long after a tournament ends, an entrant's `/bet` may have been typed as a bet of chips."""
 
 
 class BetResult(Struct, frozen=True):
+    """The table that a bet went to, and what it staked there."""
+
     table: TableHandle
     amount: int = 0
     """Nothing was staked if this is 0."""
@@ -166,7 +169,7 @@ async def bet_by_command(tables: Tables, caller: Caller, key: str, asked: AskedB
 
 
 async def bet_credits_or_chips(tables: Tables, caller: Caller, key: str, typed: TypedAmount) -> BetResult:
-    """For `/bet`, which serves tournaments too. Just after one, it may be meant as chips, and stakes no credits."""
+    """For `/bet`, which bets chips in a tournament and credits elsewhere. It must not take one for the other."""
     table = await _table_for_a_bet(tables, caller, key)
 
     def check() -> None:

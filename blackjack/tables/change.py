@@ -64,10 +64,10 @@ class TableChange:
     def round_is_unchanged(self) -> bool:
         return self.state.record is self.before.record
 
-    def live_seat(self, user_id: int) -> int | None:
+    def unpaid_seat(self, user_id: int) -> int | None:
         """The user's seat in a round that is not paid yet, unless it was withdrawn."""
         index = self.state.seat_of(user_id)
-        if index is None or self.round is None or not self.state.live or self.round.seats[index].withdrawn:
+        if index is None or self.round is None or not self.state.round_is_unpaid or self.round.seats[index].withdrawn:
             return None
         return index
 
@@ -89,7 +89,7 @@ class TableChange:
     def finish(self) -> None:
         """Close a table that has emptied, and check that the ledger holds just what is at stake here."""
         state = self.state
-        state.open = state.open and bool(state.players or state.live)
+        state.open = state.open and bool(state.players or state.round_is_unpaid)
         state.version += 1
         accounts = [self.book.find(holder.user_id) for holder in state.holders if holder.user_id]
         self.balances = {account.user_id: account.balance for account in accounts if account}

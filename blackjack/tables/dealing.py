@@ -62,11 +62,11 @@ def play(change: TableChange, index: int, move: Move, timed_out: bool = False) -
 
 def stand(change: TableChange, user_id: int) -> None:
     """Stand on every hand that the user has yet to finish."""
-    index = change.live_seat(user_id)
+    index = change.unpaid_seat(user_id)
     if index is None or change.round is None:
         return
     if change.round.awaits(index) or not change.round.seats[index].done:
-        play(change, index, Move.LEAVE)
+        play(change, index, Move.STAND_ALL)
 
 
 def _lasting_shoe(state: TableState, rules: Rules) -> bytes | None:

@@ -13,6 +13,8 @@ from storage.rows import TableRow
 
 
 class Format(NamedTuple):
+    """The two things that make a kind of table."""
+
     stakes: Stakes
     seating: Seating
 

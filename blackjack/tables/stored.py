@@ -136,7 +136,7 @@ class TableState(Struct):
     """The database's era when this was stored. If a backup was restored since, the seeds here may be known."""
 
     @property
-    def live(self) -> bool:
+    def round_is_unpaid(self) -> bool:
         """Whether cards are out, and not yet paid."""
         return self.record is not None and not self.record.nets
 

@@ -38,7 +38,7 @@ class Unattended:
 
     async def _time_out(self, table: Table) -> None:
         def act(change: TableChange) -> None:
-            move = Move.DECLINE if table.phase is Phase.INSURANCE else Move.LEAVE
+            move = Move.DECLINE if table.phase is Phase.INSURANCE else Move.STAND_ALL
             for index in table.waits.overdue_seats():
                 dealing.play(change, index, move, timed_out=True)
             if self.server.clock.is_due(table.waits.deal_at):

@@ -20,6 +20,8 @@ from blackjack.tables.stored import RoundRecord, Stage
 
 
 class SideBetView(Struct, frozen=True):
+    """A wager on a side bet, and how it ended."""
+
     side_bet: SideBet
     stake: int
     net: int | None
@@ -27,6 +29,8 @@ class SideBetView(Struct, frozen=True):
 
 
 class SeatView(Struct, frozen=True):
+    """One seat of that round, with its holder's name."""
+
     number: int
     """It counts from 1."""
     name: str
@@ -42,6 +46,8 @@ class SeatView(Struct, frozen=True):
 
 
 class RoundView(Struct, frozen=True):
+    """The cards of a round that are face up."""
+
     number: int
     rules: Rules
     dealer: tuple[Card, ...]
@@ -52,6 +58,8 @@ class RoundView(Struct, frozen=True):
 
 
 class PlayerView(Struct, frozen=True):
+    """Someone who sits at a table of credits, whether or not they have cards."""
+
     user_id: int
     name: str
     usual_bet: int
@@ -60,16 +68,22 @@ class PlayerView(Struct, frozen=True):
 
 
 class SoloView(Struct, frozen=True):
+    """Who sits at a solo table."""
+
     player: PlayerView | None
     first_seal: str | None
     """The seal of a first round, which no earlier message could show."""
 
 
 class SharedView(Struct, frozen=True):
+    """Who sits at a channel's table."""
+
     players: tuple[PlayerView, ...]
 
 
 class EntrantView(Struct, frozen=True):
+    """Someone in a tournament. The size of their bet is secret, so it is not here."""
+
     name: str
     chips: int
     has_bet: bool
@@ -77,7 +91,7 @@ class EntrantView(Struct, frozen=True):
     prize: int
 
 
-class Standings(Struct, frozen=True):
+class TournamentStatus(Struct, frozen=True):
     """Where a tournament stands between two hands."""
 
     stage: Stage
@@ -87,6 +101,8 @@ class Standings(Struct, frozen=True):
 
 
 class TournamentView(Struct, frozen=True):
+    """A tournament's terms, and how far it has got."""
+
     buy_in: int
     hands: int
     hand_number: int
@@ -94,17 +110,19 @@ class TournamentView(Struct, frozen=True):
     starting_chips: int
     most_entrants: int
     """How many the gift cap allows. The table may have fewer seats than that."""
-    standings: Standings | None
+    status: TournamentStatus | None
     """None while cards are out, when the chips would give the results away."""
 
 
 class TableView(Struct, frozen=True):
+    """One table at one moment: its round, who sits at it, and what can be pressed."""
+
     key: str
     table_id: str
     is_open: bool
     settings: Settings
     limits: BetLimits
-    seating: SoloView | SharedView | TournamentView | None
+    occupants: SoloView | SharedView | TournamentView | None
     """None for a tournament's table at which none has been opened."""
     phase: Phase
     round: RoundView | None

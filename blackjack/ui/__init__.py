@@ -1,1 +1,1 @@
-"""All that is Discord. Every word for players is in words.toml."""
+"""The bot as Discord sees it: commands, screens, and the delivery of messages."""

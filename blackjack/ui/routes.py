@@ -12,6 +12,8 @@ H = TypeVar("H", bound=Handler)
 
 
 class CommandSpec(NamedTuple):
+    """A slash command as its feature declared it."""
+
     handler: Handler
     server_only: bool
     choices: Mapping[str, Sequence[str]]

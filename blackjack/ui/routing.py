@@ -1,4 +1,4 @@
-"""Turns interactions into calls of handlers, and is the one place that turns a refusal into words."""
+"""Turns interactions into calls of handlers, and answers with the refusal if one raises it."""
 
 import functools
 import inspect
@@ -76,7 +76,8 @@ class Router:
             _read_options(request, options, suggest)
             await handler(request, **request.options)
 
-        # discord.py reads the options from the handler's signature, and skips its first parameter.
+        # discord.py learns a command's options from its callback's signature, after the first parameter.
+        # `wraps` lends this callback the handler's signature, in which that first one is the Request.
         @functools.wraps(handler)
         async def callback(interaction: discord.Interaction, **options: Any) -> None:
             await self._serve(interaction, functools.partial(run, options))

@@ -4,6 +4,7 @@ from typing import Any
 
 import discord
 
+from blackjack.core.server import Server
 from blackjack.tables import actions
 from blackjack.tables.handle import TableHandle
 from blackjack.tables.phases import BETWEEN_ROUNDS, Phase
@@ -19,11 +20,16 @@ from blackjack.ui.screens.table import table_embed
 from blackjack.ui.screens.table_buttons import table_buttons
 
 
+def table_look(context: Context, server: Server) -> Look:
+    """A table's message is drawn with this, and so is whatever is looked for in it. It is no one reader's own."""
+    return Look(words_in(), context.emoji.show)
+
+
 def publisher_of(context: Context, tables: Tables, table: TableHandle) -> Publisher:
     """A table gets its publisher when it is first shown."""
     if isinstance(table.audience, Publisher):
         return table.audience
-    frames = TableFrames(table, Look(words_in(), context.emoji.show))
+    frames = TableFrames(table, table_look(context, tables.server))
     publisher = Publisher(
         context.outbox,
         table,
@@ -75,7 +81,7 @@ class TableFrames:
     def note_change(self) -> None:
         if self._table.phase is Phase.RESULTS and self._table.is_shared:
             view = self._table.view()
-            if isinstance(view.seating, SharedView):
+            if isinstance(view.occupants, SharedView):
                 self._results = table_embed(view, self._look, with_prompts=False)
 
     def drop_names(self) -> bool:
@@ -87,7 +93,11 @@ class TableFrames:
         return self._table.phase not in BETWEEN_ROUNDS or self._table.must_resume
 
     def _controls_for(self, buttons: list[Button]) -> discord.ui.View:
-        """A table has few sets of buttons. Each is reused, as building them anew takes a fifth of a round's CPU."""
+        """A table has few sets of buttons. Each is reused, as building them anew takes a fifth of a round's CPU.
+
+        A frame that is still waiting to be sent may thus go out with newer ids, which does no harm: the frame that
+        they belong to follows it.
+        """
         words, layout = self._look.words, tuple([button.word for button in buttons])
         if layout not in self._controls:
             built = button_controls(words, buttons)

@@ -9,7 +9,6 @@ from blackjack.wallets.limits import claimants_account, daily_is_due, next_rescu
 from blackjack.wallets.reasons import EntryReason
 from blackjack.wallets.refusals import DailyClaimed, DailyOff, RescueNotNeeded, RescueOff, RescueWait
 from storage.book import Book
-from storage.rows import Account
 
 MAX_BONUS_DAYS = 5
 
@@ -22,11 +21,6 @@ class Claim(Struct, frozen=True):
     next_at: int = 0
     streak: int = 0
     bonus: int = 0
-
-
-async def account_of(server: Server, user_id: int) -> Account:
-    """The account as it would be on its next use. Looking stores nothing."""
-    return await server.dry_run([user_id], lambda book: book.open_account(user_id))
 
 
 async def daily(server: Server, caller: Caller) -> Claim:

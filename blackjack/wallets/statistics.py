@@ -8,14 +8,14 @@ from storage.book import Book
 def record_results(book: Book, settled: SettledRound) -> None:
     if not settled.for_credits:
         return
-    for player in settled.seats:
-        account = book.account_in(player.season, player.user_id)
-        book.count_winnings(account, player.payout.net)
-        for hand in player.payout.hands:
+    for holder in settled.seats:
+        account = book.account_in(holder.season, holder.user_id)
+        book.count_winnings(account, holder.payout.net)
+        for hand in holder.payout.hands:
             account.hands += 1
             if hand.net > 0:
                 account.wins += 1
             elif hand.outcome is Outcome.PUSH:
                 account.pushes += 1
-        if player.seat.hands[0].natural:
+        if holder.seat.hands[0].natural:
             account.naturals += 1

@@ -13,7 +13,7 @@ from typing import BinaryIO
 
 import filelock
 
-from storage import marks
+from storage import file_marks
 from storage.errors import InUseError, StorageError, UnavailableError
 from storage.maintenance import backups
 
@@ -29,13 +29,13 @@ class SqliteFile:
         self.real_path = Path(os.path.realpath(path))
         self.log = Path(f"{self.real_path}-wal")
         self.log_index = Path(f"{self.real_path}-shm")
-        self.note = marks.Note(Path(f"{self.real_path}.mark"))
+        self.note = file_marks.Note(Path(f"{self.real_path}.mark"))
         self._lock = filelock.FileLock(f"{self.real_path}.lock", thread_local=False)
         # Closing any handle on a file drops all of a process's locks on it, so this one outlives SQLite's.
         self._handle: BinaryIO | None = None
         self._guard: sqlite3.Connection | None = None
-        self._mark = marks.UNMARKED
-        self._next_mark = marks.new_mark()
+        self._mark = file_marks.UNMARKED
+        self._next_mark = file_marks.new_mark()
         self._next_is_noted = False
 
     @property
@@ -57,15 +57,15 @@ class SqliteFile:
         if not self.path.exists():
             self.path.touch(mode=0o600)
         self._handle = self.path.open("rb", buffering=0)
-        if marks.is_stray(self.log, self._handle):
+        if file_marks.is_stray(self.log, self._handle):
             self.lock()
             kept = self.set_aside_log(self.name_for_replaced())
             log.warning("%s was replaced. The log of the earlier file is not applied, and is now %s.", self.path, kept)
-        header = marks.read_header(self._handle)
-        self._mark = header.mark if header else marks.UNMARKED
+        header = file_marks.read_header(self._handle)
+        self._mark = header.mark if header else file_marks.UNMARKED
         if self.is_locked and header and header.is_fresh_backup:
             # Note a mark that no data has, so that the next start still knows this for a backup if this one fails.
-            self.note.write(marks.new_mark())
+            self.note.write(file_marks.new_mark())
 
     def close(self) -> None:
         self.stop_guarding()
@@ -127,26 +127,26 @@ class SqliteFile:
             return False
         if not self.is_locked:
             return True
-        header = marks.read_header(self._handle)
-        mark = header.mark if header else marks.UNMARKED
+        header = file_marks.read_header(self._handle)
+        mark = header.mark if header else file_marks.UNMARKED
         if mark == self._next_mark:
             # A checkpoint has brought the new mark from the log into the file.
             self.note_change(mark)
-            self._mark, self._next_mark, self._next_is_noted = mark, marks.new_mark(), False
+            self._mark, self._next_mark, self._next_is_noted = mark, file_marks.new_mark(), False
         return mark == self._mark
 
     def went_back(self, mark: int, previous_mark: int) -> bool:
         """Judges the data by its marks, as read through the log."""
         noted = self.note.read()
-        if noted is None and mark == marks.UNMARKED:
-            self.note.write(marks.UNMARKED)
+        if noted is None and mark == file_marks.UNMARKED:
+            self.note.write(file_marks.UNMARKED)
             return False
         # A crash can come between a commit and its note, which is then one mark behind.
         return noted not in (mark, previous_mark)
 
     def marking(self) -> tuple[int, list[str]]:
         """The mark of a change, and the statements that it must carry if it is the first since a checkpoint."""
-        statements = [] if self._next_is_noted else marks.marking(self._next_mark, self._mark)
+        statements = [] if self._next_is_noted else file_marks.marking(self._next_mark, self._mark)
         return self._next_mark, statements
 
     def note_change(self, mark: int) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import aiosqlite
 
-from storage import marks
+from storage import file_marks
 from storage.errors import StorageError
 
 DAILY, BEFORE_UPGRADE = "daily", "before-upgrade"
@@ -39,7 +39,7 @@ async def copy(source: Path, target: Path) -> None:
                 raise
         async with aiosqlite.connect(partial) as connection:
             # Both marks are new, so that a bot that is started on this copy can tell that the data has gone back.
-            await connection.executescript(";".join(marks.marking(marks.new_mark(), marks.new_mark())))
+            await connection.executescript(";".join(file_marks.marking(file_marks.new_mark(), file_marks.new_mark())))
         with partial.open("rb+") as file:
             await asyncio.to_thread(os.fsync, file.fileno())
         partial.replace(target)

@@ -140,7 +140,7 @@ def test_any_round_conserves_cards_takes_only_legal_moves_and_pays_right(rules, 
     round_, moves = Round(deal), []
     while not round_.over:
         seat, move = chance.randrange(seats), chance.choice([*Move][:7] * 5 + [Move.SPLIT] * 20 + [*Move][7:])
-        if move in round_.legal(seat) or move in (Move.LEAVE, Move.WITHDRAW):
+        if move in round_.legal(seat) or move in (Move.STAND_ALL, Move.WITHDRAW):
             round_.apply(seat, move)
             moves.append((seat, move))
             continue

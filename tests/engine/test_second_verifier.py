@@ -35,7 +35,7 @@ RULE_VALUES = {
     "decks": range(1, MAX_DECKS + 1),
     "max_hands": range(1, MAX_SPLIT_HANDS + 1),
 }
-FORCED = [Move.LEAVE, Move.WITHDRAW]
+FORCED = [Move.STAND_ALL, Move.WITHDRAW]
 
 
 def verdicts(proof):

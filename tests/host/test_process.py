@@ -177,7 +177,7 @@ async def test_odds_simulate_and_verify(tmp_path):
     assert run["rounds"] == 50_000
     assert abs(run["player_ev"] - run["exact_player_ev"]) < 3 * run["standard_error"] < 0.02
 
-    deal, moves = Deal(Rules(), (500,), bytes(32), "1"), [(0, Move.LEAVE)]
+    deal, moves = Deal(Rules(), (500,), bytes(32), "1"), [(0, Move.STAND_ALL)]
     net = Round.replay(deal, moves).payout(0).net
     for name, paid in (("true", net), ("false", net + 1)):
         (tmp_path / name).write_bytes(write_proof(prove(1, deal, moves, [paid])))

@@ -53,7 +53,7 @@ async def test_only_ones_own_cards_hold_up_a_deletion(world, stack):
     table = await world.shared_round(ADA)
     await world.join(BO, 100)
     await deletion.delete(world.tables, BO)
-    assert (list(table.state.players), table.state.live) == ([ADA], True)
+    assert (list(table.state.players), table.state.round_is_unpaid) == ([ADA], True)
 
 
 async def test_a_gift_just_behind_a_deletion_does_not_reach_the_account(world):

@@ -13,7 +13,7 @@ import pytest
 from blackjack.engine.proof import alterations, read_proof, write_proof
 from blackjack.reports import history
 from blackjack.tables.kinds import stakes_of
-from blackjack.wallets import claims
+from blackjack.wallets.accounts import account_of
 from storage.maintenance import audit
 from tests.support import released
 from tests.support.fakes import FakeClock
@@ -109,7 +109,7 @@ async def test_open_rounds_are_finished_by_their_old_buttons(wire):
     seats = (await proof_of(wire, SHARED_ROUND))["seats"]
     assert [seat["hands"] for seat in seats] == [[["6H", "3S"]], [["3S", "KH"]], [["KD", "8S"]]]
     for user, net in zip((A, B, C, D, E, F, G), nets, strict=True):
-        account = await claims.account_of(wire.bot.servers.get(PLAYING), user)
+        account = await account_of(wire.bot.servers.get(PLAYING), user)
         assert (account.balance, account.held) == (saved_credits(user) + net, 0)
     assert (await audit.check_books(wire.bot.servers.runtime.database, stakes_of)).problems == []
 

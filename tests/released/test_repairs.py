@@ -3,7 +3,7 @@
 import pytest
 
 from blackjack.moderation import undo
-from blackjack.wallets import claims
+from blackjack.wallets.accounts import account_of
 from tests.support import released
 from tests.support.fakes import FakeClock
 from tests.support.released import IMPORTED, A, B, C
@@ -25,7 +25,7 @@ async def listed(world, server):
 
 
 async def account(world, server, user):
-    return await claims.account_of(world.servers.get(server), user)
+    return await account_of(world.servers.get(server), user)
 
 
 async def test_no_balance_changes(world):

@@ -9,7 +9,7 @@ from discord import ChannelType
 from blackjack.app import open_bot
 from blackjack.config import Config, StorageConfig
 from blackjack.engine.rules import Rules
-from blackjack.wallets import claims
+from blackjack.wallets.accounts import account_of
 from blackjack.worker import jobs
 from tests.support.fakes import run_job
 from tests.support.launch import point_discord_at
@@ -81,7 +81,7 @@ class Wire:
         self.discord.faults[route].extend(faults)
 
     async def wallet(self, user=ADA):
-        account = await claims.account_of(self.bot.servers.get(SERVER), user)
+        account = await account_of(self.bot.servers.get(SERVER), user)
         return account.balance // 100, account.held // 100
 
 

@@ -25,6 +25,7 @@ from blackjack.tables.seating.tournament import AskedTerms
 from blackjack.tables.stored import TableKind
 from blackjack.text.amounts import read_amount
 from blackjack.wallets import claims, gifts
+from blackjack.wallets.accounts import account_of
 from blackjack.worker import jobs
 from storage.boards import Measure
 from storage.maintenance import audit
@@ -99,7 +100,7 @@ class World:
         return action
 
     async def account(self, user):
-        return await claims.account_of(self.server, user)
+        return await account_of(self.server, user)
 
     async def balance(self, user):
         return (await self.account(user)).balance / 100

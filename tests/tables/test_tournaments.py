@@ -121,7 +121,7 @@ async def test_a_tournament_that_nobody_can_reach_ends_on_the_standings(world, s
     await clock.advance(31)
     if cards_out:
         await clock.advance(30)
-        assert table.state.live
+        assert table.state.round_is_unpaid
     await actions.close_unreachable(world.tables, table.key)
     assert (await balances(world, ADA, BO), table.state.tournament.stage) == ([1100, 900], Stage.FINISHED)
 
@@ -247,7 +247,7 @@ async def test_leaving_between_hands_holds_up_neither_the_deal_nor_the_prize(wor
     await bet(world, ADA, 10)
     await bet(world, BO, 10)
     await world.leave(CY)
-    assert table.state.live
+    assert table.state.round_is_unpaid
     await world.play(ADA, "stand")
     await world.play(BO, "stand")
     await world.leave(BO)

@@ -66,7 +66,7 @@ def other_secret_bets(twin):
 
 def other_results(twin):
     state = twin.state
-    if state.live or twin.between_rounds:
+    if state.round_is_unpaid or twin.between_rounds:
         return False
     state.record = replace(state.record, nets=tuple(net + 1 for net in state.record.nets))
     state.holders = tuple(replace(holder, balance=holder.balance + 1) for holder in state.holders)
@@ -86,14 +86,14 @@ def twin_of(table):
 
 
 def without_seals(view):
-    seating = replace(view.seating, first_seal=None) if isinstance(view.seating, SoloView) else view.seating
+    seating = replace(view.occupants, first_seal=None) if isinstance(view.occupants, SoloView) else view.occupants
     return replace(view, seating=seating, next_seal=None)
 
 
 def assert_seals_are_commitments(table, view):
     assert view.next_seal in (None, commitment(table.state.seed))
-    if isinstance(view.seating, SoloView) and view.seating.first_seal:
-        assert view.seating.first_seal == commitment(table.state.record.deal.seed)
+    if isinstance(view.occupants, SoloView) and view.occupants.first_seal:
+        assert view.occupants.first_seal == commitment(table.state.record.deal.seed)
 
 
 def assert_nothing_is_early(table, view):
@@ -103,7 +103,7 @@ def assert_nothing_is_early(table, view):
     assert seats_are_finished or len(shown.dealer) == 1
     if not (seats_are_finished and shown.dealer == round_.dealer):
         assert {(seat.payout, seat.balance) for seat in shown.seats} == {(None, None)}
-        assert getattr(view.seating, "standings", None) is None
+        assert getattr(view.occupants, "status", None) is None
 
 
 def assert_frozen(value):

@@ -63,7 +63,7 @@ class Table:
         clock = self.server.clock
         self.reveal = Reveal(clock, dealer_cards_of(round_))
         self.waits = Waits(clock)
-        # Alone at a table, a redraw says all that there is to say.
+        # At a solo table a double tap is answered with a redraw. At a shared one, the player is told to press again.
         self.clicks = ClickGaps(clock, too_soon=TooSoon if self.seating.is_shared else Stale)
         self._keeper = keeper
         self._alarm = Alarm(clock)

@@ -16,8 +16,8 @@ from blackjack.tables.view import (
     SeatView,
     SharedView,
     SoloView,
-    Standings,
     TableView,
+    TournamentStatus,
     TournamentView,
     view_of_round,
     view_of_side_bets,
@@ -35,7 +35,7 @@ def view_of_table(table: "Table", seat_of: int | None) -> TableView:
         is_open=state.open,
         settings=settings,
         limits=table.stakes.limits(settings),
-        seating=_SEATING_VIEWS[TableKind.of(table.key)](table),
+        occupants=_OCCUPANTS[TableKind.of(table.key)](table),
         phase=table.phase,
         round=_round(table, None if seat_of is None else state.seat_of(seat_of)),
         round_number=state.round_number,
@@ -90,18 +90,18 @@ def _tournament(table: "Table") -> TournamentView | None:
     if tournament is None:
         return None
     entrants = tuple([EntrantView(p.name, p.chips, bool(p.bet), can_bet(p), p.prize) for p in state.players.values()])
-    standings = Standings(tournament.stage, pot_of(state), entrants, may_start=len(entrants) >= MIN_ENTRANTS)
+    status = TournamentStatus(tournament.stage, pot_of(state), entrants, may_start=len(entrants) >= MIN_ENTRANTS)
     return TournamentView(
         buy_in=tournament.buy_in,
         hands=tournament.hands,
-        hand_number=tournament.hands_played + 1 if state.live else tournament.hands_played,
+        hand_number=tournament.hands_played + 1 if state.round_is_unpaid else tournament.hands_played,
         starting_chips=STARTING_CHIPS,
         most_entrants=tournament.most_entrants,
-        standings=standings if table.between_rounds else None,
+        status=status if table.between_rounds else None,
     )
 
 
-_SEATING_VIEWS: dict[TableKind, Callable[["Table"], SoloView | SharedView | TournamentView | None]] = {
+_OCCUPANTS: dict[TableKind, Callable[["Table"], SoloView | SharedView | TournamentView | None]] = {
     TableKind.SOLO: _solo,
     TableKind.SHARED: _shared,
     TableKind.TOURNAMENT: _tournament,

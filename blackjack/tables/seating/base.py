@@ -44,7 +44,7 @@ class Seating(ABC):
 
     def must_resume(self, state: TableState) -> bool:
         """Whether anything waits on a timer, which a restart must then set again."""
-        return state.live or (state.open and self.is_shared)
+        return state.round_is_unpaid or (state.open and self.is_shared)
 
     def has_to_stay(self, state: TableState, user_id: int) -> bool:
         """Whether a player without cards is kept here, when a bet elsewhere would otherwise unseat them."""
@@ -98,7 +98,7 @@ class Seating(ABC):
         """The round ends with its last awaited seat, so awaited seats go last."""
 
         def is_awaited(user_id: int) -> bool:
-            index = change.live_seat(user_id)
+            index = change.unpaid_seat(user_id)
             return index is not None and change.round is not None and change.round.awaits(index)
 
         for user_id in sorted(change.state.user_ids() & user_ids, key=is_awaited):

@@ -87,7 +87,7 @@ class Entrants(Seating):
             Pot(change).refund(user_id)
         else:
             Pot(change).forfeit(user_id)
-        _unseat(change, user_id, Move.LEAVE)
+        _unseat(change, user_id, Move.STAND_ALL)
 
     def forget(self, change: TableChange, user_id: int) -> None:
         super().forget(change, user_id)
@@ -216,9 +216,9 @@ def _deal_if_all_have_bet(change: TableChange) -> None:
 def _unseat(change: TableChange, user_id: int, move: Move) -> None:
     del change.state.players[user_id]
     Pot(change).update_reserves()
-    if (index := change.live_seat(user_id)) is not None:
+    if (index := change.unpaid_seat(user_id)) is not None:
         dealing.play(change, index, move)
-    elif change.state.live:
+    elif change.state.round_is_unpaid:
         return
     elif _is_decided(change):
         _finish(change)

@@ -53,7 +53,7 @@ class WalkIn(Seating):
 
     def withdraw(self, change: TableChange, user_id: int) -> None:
         return_bet(change, user_id)
-        if (index := change.live_seat(user_id)) is not None:
+        if (index := change.unpaid_seat(user_id)) is not None:
             return_seats_stake(change, index)
             dealing.play(change, index, Move.WITHDRAW)
 

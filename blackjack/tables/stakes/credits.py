@@ -24,7 +24,7 @@ class Credits(Stakes):
 
     def at_stake(self, state: TableState, round_: Round | None) -> dict[int, int]:
         staked = {user_id: player.bet for user_id, player in state.players.items() if player.bet}
-        if round_ and state.live:
+        if round_ and state.round_is_unpaid:
             for holder, seat in zip(state.holders, round_.seats, strict=True):
                 if not seat.withdrawn:
                     staked[holder.user_id] = staked.get(holder.user_id, 0) + seat.staked
@@ -49,13 +49,13 @@ class Credits(Stakes):
 
     def pay(self, change: TableChange, settled: SettledRound) -> None:
         book, key = change.book, change.round_entry_key()
-        for player in settled.seats:
-            account, stake = book.account_in(player.season, player.user_id), player.seat.staked
-            book.release(account, change.key, EntryReason.PAYOUT, key, stake, stake + player.payout.net, settled.number)
-            index = change.state.seat_of(player.user_id)
+        for paid in settled.seats:
+            account, stake = book.account_in(paid.season, paid.user_id), paid.seat.staked
+            book.release(account, change.key, EntryReason.PAYOUT, key, stake, stake + paid.payout.net, settled.number)
+            index = change.state.seat_of(paid.user_id)
             assert index is not None
             # The balance on show includes any bet on the next round, so that it moves by this round's result alone.
-            change.update_holder(index, SeatHolder(player.user_id, change.state.holders[index].name, account.worth))
+            change.update_holder(index, SeatHolder(paid.user_id, change.state.holders[index].name, account.worth))
 
 
 def return_bet(change: TableChange, user_id: int) -> None:

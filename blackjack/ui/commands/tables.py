@@ -22,7 +22,7 @@ from blackjack.ui.routes import Routes
 from blackjack.ui.screens.prompts import bet_on_show
 from blackjack.ui.screens.table import own_hand
 from blackjack.ui.screens.table_buttons import MAX_AMOUNT_LENGTH, bet_chosen, bet_form
-from blackjack.ui.table_frames import publisher_of
+from blackjack.ui.table_frames import publisher_of, table_look
 
 routes = Routes()
 
@@ -44,7 +44,7 @@ async def _clicked(request: Request, key: str) -> AsyncIterator[TableHandle]:
     try:
         yield table
     except Stale:
-        if request.reply.clicked_table is None:
+        if request.reply.table_message is None:
             raise
         await _show(request, table)
 
@@ -142,7 +142,7 @@ async def choose_bet(request: Request, key: str) -> None:
     typed = request.words.read_amount(form["components"][0]["component"]["value"])
     chosen = await actions.choose_bet(request.tables, request.caller, key, typed)
     view = chosen.table.view()
-    match view.seating:
+    match view.occupants:
         case TournamentView():
             await _show_secret_bet(request, chosen)
         case SoloView(player=PlayerView()):
@@ -166,9 +166,9 @@ async def _bet_or_bring_back(request: Request, key: str, text: str | None) -> No
 
 async def _show_bet(request: Request, result: BetResult) -> None:
     """A bet from outside a table that others share leaves its message where it is, if it can."""
-    if request.reply.clicked_table or result.opens_betting or not result.table.is_shared:
+    if request.reply.table_message or result.opens_betting or not result.table.is_shared:
         await _show(request, result.table, fresh=result.opens_betting)
-    elif isinstance(result.table.view().seating, TournamentView):
+    elif isinstance(result.table.view().occupants, TournamentView):
         await _show_secret_bet(request, result)
     else:
         await _show_beside(request, result.table, {"content": request.words.say("table.bet_placed", bet=result.amount)})
@@ -181,17 +181,21 @@ async def _show_secret_bet(request: Request, result: BetResult) -> None:
 
 def _bet_without_amount(request: Request, view: TableView) -> AskedBet:
     """What a button that names no amount stands for."""
-    if isinstance(view.seating, TournamentView):
-        # It repeats the last bet, which stands beside its hand until the next deal makes the button stale.
+    if isinstance(view.occupants, TournamentView):
+        # It repeats the player's last bet. That was shown beside their hand, and the next deal makes the button stale.
         return UsualBet()
-    message = request.reply.clicked_table
+    message = request.reply.table_message
     description = message.embeds[0].description if message and message.embeds else None
-    return BetOnShow(bet_on_show(view, request.look, request.user_id, description or ""))
+    return BetOnShow(bet_on_show(view, table_look(request.context, request.server), request.user_id, description or ""))
 
 
 def _round_before_bet(request: Request, table: TableHandle, on_button: int) -> int:
-    """Deal under an earlier solo round asks for a new one, unless its own first tap has just moved the table on."""
-    clicked = request.reply.clicked_table
+    """The round that a bet's button counts as coming after. It is normally the one in its id.
+
+    Someone who scrolls up and presses the Deal button of an old solo message wants a new round, so that press counts
+    as coming after the latest. Within seconds of a deal it is more likely the second half of a double tap.
+    """
+    clicked = request.reply.table_message
     if table.is_shared or clicked is None or clicked.id >= table.message_id:
         return on_button
     view = table.view()

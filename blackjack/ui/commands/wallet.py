@@ -11,6 +11,7 @@ from blackjack.ui.routes import Routes
 from blackjack.ui.screens.history import history_screen
 from blackjack.ui.screens.wallet import balance_screen, daily_screen, statistics_screen
 from blackjack.wallets import claims, gifts
+from blackjack.wallets.accounts import account_of
 
 routes = Routes()
 
@@ -18,7 +19,7 @@ routes = Routes()
 @routes.command("balance")
 async def balance(request: Request, member: discord.User | None = None) -> None:
     other = request.other_member(member)
-    account = await claims.account_of(request.server, (other or request.caller).user_id)
+    account = await account_of(request.server, (other or request.caller).user_id)
     await request.reply.private(**balance_screen(request.words, account, request.currency, other))
 
 
@@ -48,7 +49,7 @@ async def give(request: Request, member: discord.User, amount: AmountText) -> No
 @routes.command("stats")
 async def stats(request: Request, member: discord.User | None = None) -> None:
     owner = request.other_member(member) or request.caller
-    account = await claims.account_of(request.server, owner.user_id)
+    account = await account_of(request.server, owner.user_id)
     chart = await history.balance_chart(request.server, account, request.words.say("stats.chart"))
     await request.reply.private(**statistics_screen(request.words, owner.name, account, request.currency, chart))
 

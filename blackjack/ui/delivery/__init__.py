@@ -1,1 +1,1 @@
-"""Getting messages to Discord: deadlines, tokens, retries and pacing. It never looks inside a message."""
+"""Getting messages to Discord: deadlines, tokens, retries and pacing. It never looks inside what it sends."""

@@ -10,7 +10,7 @@ from blackjack.tables.handle import TableHandle
 from blackjack.ui.delivery.frames import Frames
 from blackjack.ui.delivery.outbox import Outbox
 from blackjack.ui.delivery.reply import Edit, follow_up
-from blackjack.ui.delivery.sender import Route, Sender, Sent
+from blackjack.ui.delivery.table_messages import EditPath, Sent, TableMessages
 
 _PATIENCE_SECONDS = 3
 """How long a request under way is waited for, before a newer frame is sent past it."""
@@ -21,12 +21,12 @@ _RETRY_SECONDS = (1, 4, 15)
 class Editor:
     """Brings one table's messages up to its newest revision. A frame that is overtaken is never sent."""
 
-    def __init__(self, outbox: Outbox, table: TableHandle, frames: Frames, sender: Sender) -> None:
+    def __init__(self, outbox: Outbox, table: TableHandle, frames: Frames, messages: TableMessages) -> None:
         self._outbox = outbox
         self._clock = outbox.clock
         self._table = table
         self._frames = frames
-        self._sender = sender
+        self._messages = messages
         self._edits_in_flight: list[Edit] = []
         self._retries = 0
         self._timer: Timer | None = None
@@ -42,19 +42,24 @@ class Editor:
 
     def catch_up(self, has_turn: bool = False) -> None:
         """Start the edit that is due. `has_turn` says that the bot's own token may be used at this moment."""
-        message = self._sender.message
-        self._sender.copies.catch_up()
-        if not self._edit_is_due():
+        message = self._messages.message
+        self._messages.copies.catch_up()
+        in_flight = self._messages.in_flight
+        if in_flight.shows(self._table.revision):
+            if in_flight.newest_sent_at is None:
+                message.reposter = None
+            return
+        if not self._may_edit_now():
             return
         if not self._table.message_id:
             if reposter := message.reposter:
                 message.reposter = None
-                self._start(Route(partial(self._repost, reposter), by_token=True))
+                self._start(EditPath(partial(self._repost, reposter), by_token=True))
         elif (edit := message.by_token()) and edit not in self._edits_in_flight:
-            self._start(Route(edit, by_token=True))
+            self._start(EditPath(edit, by_token=True))
         elif edit := message.by_channel():
             if has_turn:
-                self._start(Route(edit, by_token=False))
+                self._start(EditPath(edit, by_token=False))
             elif not self._awaits_turn:
                 self._awaits_turn = True
                 self._outbox.pacer.in_turn(self._turn_came)
@@ -66,16 +71,11 @@ class Editor:
             self._catch_up_in(_RETRY_SECONDS[self._retries])
             self._retries += 1
         else:
-            self._sender.in_flight.give_up(self._table.revision)
+            self._messages.in_flight.give_up(self._table.revision)
 
-    def _edit_is_due(self) -> bool:
-        """It is not while a request under way may make it needless, or while a retry waits for its time."""
-        in_flight = self._sender.in_flight
-        sent_at = in_flight.newest_sent_at
-        if in_flight.shows(self._table.revision):
-            if sent_at is None:
-                self._sender.message.reposter = None
-            return False
+    def _may_edit_now(self) -> bool:
+        """A request under way may make the edit needless, so that is given time first. This sets the timer for it."""
+        sent_at = self._messages.in_flight.newest_sent_at
         is_out_of_memory = self._table.audience is None
         if self._clock.stopped or is_out_of_memory or len(self._edits_in_flight) >= _MAX_EDITS_IN_FLIGHT:
             return False
@@ -95,15 +95,15 @@ class Editor:
         self._awaits_turn = False
         self.catch_up(has_turn=True)
 
-    def _start(self, route: Route) -> None:
-        self._edits_in_flight.append(route.edit)
-        sending = self._sender.send(partial(route.edit, **self._frames.for_public()), "editing a table", route)
+    def _start(self, path: EditPath) -> None:
+        self._edits_in_flight.append(path.edit)
+        sending = self._messages.send(partial(path.edit, **self._frames.for_public()), "editing a table", path)
 
         async def finish() -> None:
             try:
                 self.note_outcome(await sending)
             finally:
-                self._edits_in_flight.remove(route.edit)
+                self._edits_in_flight.remove(path.edit)
             self.catch_up()
 
         self._clock.spawn(finish())
@@ -112,4 +112,4 @@ class Editor:
         revision = self._table.revision
         # An edit clears a part of a message with None, which a new message does not take.
         posted = await follow_up(reposter, **{part: value for part, value in frame.items() if value is not None})
-        self._sender.adopt(posted, reposter, revision, farewell=None)
+        self._messages.adopt(posted, reposter, revision, farewell=None)

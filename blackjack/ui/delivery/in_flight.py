@@ -23,9 +23,9 @@ class InFlight:
     def shows(self, revision: int) -> bool:
         return self.shown == revision and not self.in_doubt
 
-    def begin(self, is_repair: bool) -> int:
-        """A repair is sent to settle any doubt. An answer settles it only if nothing else is under way."""
-        if is_repair or not self._sent_at:
+    def begin(self, is_edit: bool) -> int:
+        """An edit ends any doubt, as it is sent last. An answer does so only if nothing else is under way."""
+        if is_edit or not self._sent_at:
             self.in_doubt = False
         self._last_ticket += 1
         self._sent_at[self._last_ticket] = self._clock.monotonic()

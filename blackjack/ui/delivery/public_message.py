@@ -21,7 +21,7 @@ class PublicMessage:
     """Moves a table from message to message, and keeps the newest token that can edit the current one."""
 
     def __init__(self, outbox: Outbox, table: TableHandle) -> None:
-        self.token: discord.Interaction | None = None
+        self.interaction: discord.Interaction | None = None
         self.reposter: discord.Interaction | None = None
         """A command that was answered privately, and can post the table again if it has been deleted."""
         self.is_too_old = False
@@ -37,7 +37,7 @@ class PublicMessage:
 
     def by_channel(self) -> Edit | None:
         """It uses the bot's token, so it must wait for its turn."""
-        rights = self.token.app_permissions if self.token else None
+        rights = self.interaction.app_permissions if self.interaction else None
         # Without Embed Links, Discord may accept the edit and drop the embed.
         if not self._channel_allows_edits or (rights and not (rights.embed_links or rights.administrator)):
             return None
@@ -45,7 +45,7 @@ class PublicMessage:
         return channel.get_partial_message(self._table.message_id).edit
 
     def use_token(self, interaction: discord.Interaction, edit: Edit) -> None:
-        self.token, self._token_edit = interaction, edit
+        self.interaction, self._token_edit = interaction, edit
         self._token_until = self._outbox.clock.monotonic() + TOKEN_SECONDS
         self.reposter = None
         # Rights that were lost may be back, and each new token is worth one more try.
@@ -56,7 +56,7 @@ class PublicMessage:
             return
         if farewell and self._table.message_id:
             self._retire(farewell)
-        self.token = self._token_edit = None
+        self.interaction = self._token_edit = None
         self.is_too_old = False
         self._table.was_moved(channel_id, message_id)
 

@@ -15,7 +15,7 @@ from blackjack.ui.delivery.frames import Frames
 from blackjack.ui.delivery.outbox import Outbox
 from blackjack.ui.delivery.public_message import is_old
 from blackjack.ui.delivery.reply import Reply
-from blackjack.ui.delivery.sender import Sender, Sent
+from blackjack.ui.delivery.table_messages import Sent, TableMessages
 from blackjack.ui.payload import Payload
 
 
@@ -26,18 +26,18 @@ class Publisher:
         self._outbox = outbox
         self._table = table
         self._frames = frames
-        self._sender = Sender(outbox, table, frames, on_channel_gone)
-        self._editor = Editor(outbox, table, frames, self._sender)
+        self._messages = TableMessages(outbox, table, frames, on_channel_gone)
+        self._editor = Editor(outbox, table, frames, self._messages)
         self._posts_under_way = 0
 
     # Answers
 
     async def show(self, reply: Reply, fresh: bool = False) -> None:
         """Answer with the table: in the message that was clicked, or else, as with `fresh`, in a new one."""
-        clicked = reply.clicked_table
+        clicked = reply.table_message
         if clicked is not None and clicked.flags.ephemeral:
-            await self._sender.copies.answer(reply)
-        elif clicked is None or fresh or self._sender.message.is_too_old or is_old(clicked.id, reply.interaction):
+            await self._messages.copies.answer(reply)
+        elif clicked is None or fresh or self._messages.message.is_too_old or is_old(clicked.id, reply.interaction):
             await self._post(reply)
         elif self._table.is_shared and self._was_left_behind(clicked.id):
             await self._outbox.failures.attempt(lambda: reply.update(view=None), "taking buttons off an old table")
@@ -51,7 +51,7 @@ class Publisher:
 
         Anyone can read the options of a command that was answered in public, so a `secret` one never is.
         """
-        table, message, interaction = self._table, self._sender.message, reply.interaction
+        table, message, interaction = self._table, self._messages.message, reply.interaction
         may_move_here = not table.is_shared or interaction.channel_id == table.channel_id
         is_editable = table.message_id and message.by_token() and not is_old(table.message_id, interaction)
         if may_move_here and not is_editable and not secret:
@@ -70,18 +70,18 @@ class Publisher:
         self._editor.table_changed()
 
     def remind(self, user_ids: list[int], deadline: float) -> None:
-        message = self._sender.message
-        if message.token and message.by_token():
-            self._outbox.clock.spawn(self._remind(message.token, user_ids, deadline))
+        message = self._messages.message
+        if message.interaction and message.by_token():
+            self._outbox.clock.spawn(self._remind(message.interaction, user_ids, deadline))
 
     def _was_left_behind(self, message_id: int) -> bool:
         current_id = self._table.message_id
         return message_id < current_id or (message_id == current_id and self._posts_under_way > 0)
 
     async def _answer_in(self, message_id: int, reply: Reply) -> None:
-        message, interaction = self._sender.message, reply.interaction
+        message, interaction = self._messages.message, reply.interaction
         message.move_to(interaction.channel_id or 0, message_id, self._frames.farewell())
-        sent = await self._sender.send(partial(reply.update, **self._frames.for_public()), "answering a click")
+        sent = await self._messages.send(partial(reply.update, **self._frames.for_public()), "answering a click")
         self._editor.note_outcome(sent)
         if sent is not Sent.ARRIVED:
             return
@@ -104,11 +104,11 @@ class Publisher:
                     raise
                 self._frames.drop_names()
                 posted = await reply.public(**self._frames.for_public())
-            self._sender.adopt(posted, reply.interaction, revision, farewell)
+            self._messages.adopt(posted, reply.interaction, revision, farewell)
 
         self._posts_under_way += 1
         try:
-            self._editor.note_outcome(await self._sender.send(post, "posting a table", posts=True))
+            self._editor.note_outcome(await self._messages.send(post, "posting a table", posts=True))
         finally:
             self._posts_under_way -= 1
 
@@ -122,5 +122,5 @@ class Publisher:
             self._outbox.clock.later(REMINDER_SECONDS, delete)
 
         error = await self._outbox.failures.attempt(remind, "reminding players")
-        if is_denial(error) and token is self._sender.message.token:
-            self._sender.message.token_failed()
+        if is_denial(error) and token is self._messages.message.interaction:
+            self._messages.message.token_failed()

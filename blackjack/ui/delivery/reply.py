@@ -52,7 +52,7 @@ class Reply:
         outbox.deadlines.watch(interaction.id, seconds, self._start_deferring)
 
     @property
-    def clicked_table(self) -> discord.Message | None:
+    def table_message(self) -> discord.Message | None:
         """The message that was clicked, unless it is a private prompt. A table has an embed, and a prompt has none."""
         message = self.interaction.message
         return message if message and (message.embeds or not message.flags.ephemeral) else None

@@ -11,6 +11,8 @@ from blackjack.ui.payload import Payload
 
 
 class Button(NamedTuple):
+    """One button, before it is put into a language."""
+
     word: str
     """Its label is `button.<word>` in the catalogue."""
     id: str

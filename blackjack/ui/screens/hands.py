@@ -27,15 +27,15 @@ def player_name(look: Look, name: str, number: int) -> str:
 
 def round_lines(look: Look, round_: RoundView, phase: Phase, currency: str = "") -> list[str]:
     lines = _dealer_lines(look, round_.dealer, is_drawing=phase is Phase.DEALER)
-    for player in round_.seats:
-        name = player_name(look, player.name, player.number)
-        if player.seat.withdrawn:
+    for holder in round_.seats:
+        name = player_name(look, holder.name, holder.number)
+        if holder.seat.withdrawn:
             lines.append(row(name, look.words.say("table.withdrawn")))
-        elif player.payout is None:
-            lines += _playing_lines(look, name, player, is_insuring=phase is Phase.INSURANCE)
+        elif holder.payout is None:
+            lines += _playing_lines(look, name, holder, is_insuring=phase is Phase.INSURANCE)
         else:
-            lines += _result_lines(look, name, player, player.payout, round_.dealer)
-            lines += _balance_lines(look, player, player.payout, currency)
+            lines += _result_lines(look, name, holder, holder.payout, round_.dealer)
+            lines += _balance_lines(look, holder, holder.payout, currency)
     return lines
 
 
@@ -57,10 +57,10 @@ def _dealer_lines(look: Look, cards: Sequence[Card], is_drawing: bool) -> list[s
     return [line, look.show_cards(cards)]
 
 
-def _playing_lines(look: Look, name: str, player: SeatView, is_insuring: bool) -> list[str]:
-    words, seat = look.words, player.seat
+def _playing_lines(look: Look, name: str, holder: SeatView, is_insuring: bool) -> list[str]:
+    words, seat = look.words, holder.seat
     is_being_dealt_to = not seat.done and len(seat.hands[seat.active].cards) == 1
-    is_acting = player.deadline is not None or is_being_dealt_to
+    is_acting = holder.deadline is not None or is_being_dealt_to
     lines: list[str] = []
     for index, hand in enumerate(seat.hands):
         if lost := early_loss(hand):
@@ -69,25 +69,25 @@ def _playing_lines(look: Look, name: str, player: SeatView, is_insuring: bool) -
             cells = row(_status(words, hand, index, seat.active), words.say("table.bet", bet=hand.bet))
         mark = _ACTING if is_acting and (is_insuring or index == seat.active) else ""
         lines += [mark + row(_label(words, name, seat, index), cells), look.show_cards(hand.cards)]
-    has_insured = any(side_bet.side_bet is SideBet.INSURANCE for side_bet in player.side_bets)
+    has_insured = any(side_bet.side_bet is SideBet.INSURANCE for side_bet in holder.side_bets)
     if is_insuring and not seat.insuring and not has_insured:
         lines.append(words.say("table.declined"))
-    return lines + _side_bet_lines(words, player)
+    return lines + _side_bet_lines(words, holder)
 
 
-def _result_lines(look: Look, name: str, player: SeatView, payout: Payout, dealer: Sequence[Card]) -> list[str]:
-    words, seat = look.words, player.seat
+def _result_lines(look: Look, name: str, holder: SeatView, payout: Payout, dealer: Sequence[Card]) -> list[str]:
+    words, seat = look.words, holder.seat
     dealer_total, _ = score(dealer)
     lines: list[str] = []
     for index, (hand, result) in enumerate(zip(seat.hands, payout.hands, strict=True)):
         line = row(_label(words, name, seat, index), _outcome(words, hand, result, dealer_total))
         lines += [line, look.show_cards(hand.cards)]
-    return lines + _side_bet_lines(words, player)
+    return lines + _side_bet_lines(words, holder)
 
 
-def _side_bet_lines(words: Words, player: SeatView) -> list[str]:
+def _side_bet_lines(words: Words, holder: SeatView) -> list[str]:
     lines = []
-    for wager in player.side_bets:
+    for wager in holder.side_bets:
         if wager.net is None:
             lines.append(words.say(f"side_bet.{wager.side_bet}.open", stake=wager.stake))
         elif wager.net > 0:
@@ -97,11 +97,11 @@ def _side_bet_lines(words: Words, player: SeatView) -> list[str]:
     return lines
 
 
-def _balance_lines(look: Look, player: SeatView, payout: Payout, currency: str) -> list[str]:
-    if player.balance is None:
+def _balance_lines(look: Look, holder: SeatView, payout: Payout, currency: str) -> list[str]:
+    if holder.balance is None:
         return []
-    key = "table.split_balance" if len(player.seat.hands) > 1 else "table.balance"
-    return [look.words.say(key, balance=player.balance, net=payout.net, currency=currency)]
+    key = "table.split_balance" if len(holder.seat.hands) > 1 else "table.balance"
+    return [look.words.say(key, balance=holder.balance, net=payout.net, currency=currency)]
 
 
 def _label(words: Words, name: str, seat: Seat, index: int) -> str:

@@ -10,26 +10,26 @@ from blackjack.ui.screens.tournament import tournament_lines
 
 
 def prompt_lines(view: TableView, look: Look, currency: str) -> list[str]:
-    words, seating = look.words, view.seating
+    words, occupants = look.words, view.occupants
     if view.phase not in BETWEEN_ROUNDS:
-        next_round = _next_round(view, seating, look) if isinstance(seating, SharedView) else []
+        next_round = _next_round(view, occupants, look) if isinstance(occupants, SharedView) else []
         return _awaited(view, look) + next_round
-    if isinstance(seating, TournamentView):
-        return tournament_lines(view, seating, look, currency)
-    if isinstance(seating, SharedView) and view.is_open:
-        return _shared_table(view, seating, look)
-    if isinstance(seating, SoloView) and seating.player and view.is_open:
-        return [words.say("table.next_bet", bet=seating.player.usual_bet)]
+    if isinstance(occupants, TournamentView):
+        return tournament_lines(view, occupants, look, currency)
+    if isinstance(occupants, SharedView) and view.is_open:
+        return _shared_table(view, occupants, look)
+    if isinstance(occupants, SoloView) and occupants.player and view.is_open:
+        return [words.say("table.next_bet", bet=occupants.player.usual_bet)]
     return [words.say("table.closed")]
 
 
 def bet_on_show(view: TableView, look: Look, user_id: int, description: str) -> int | None:
     """The user's next bet, if this text of the table's message shows it. A message can lag behind its table."""
-    seating, bet, offer = view.seating, view.limits.default, _offer_to_others(view, look)
-    if isinstance(seating, SoloView) and seating.player:
-        bet, offer = seating.player.usual_bet, look.words.say("table.next_bet", bet=seating.player.usual_bet)
-    elif isinstance(seating, SharedView):
-        for name, player in _named(seating, look):
+    occupants, bet, offer = view.occupants, view.limits.default, _offer_to_others(view, look)
+    if isinstance(occupants, SoloView) and occupants.player:
+        bet, offer = occupants.player.usual_bet, look.words.say("table.next_bet", bet=occupants.player.usual_bet)
+    elif isinstance(occupants, SharedView):
+        for name, player in _named(occupants, look):
             if player.user_id == user_id:
                 bet, offer = player.usual_bet, look.words.say("table.offer", name=name, bet=player.usual_bet)
     return bet if offer in description else None

@@ -32,16 +32,16 @@ def own_hand(view: TableView, look: Look) -> Payload:
 
 
 def _title(view: TableView, words: Words) -> str:
-    if not isinstance(view.seating, TournamentView):
+    if not isinstance(view.occupants, TournamentView):
         return words.say("table.title")
     if view.round is None:
         return words.say("tournament.title")
-    return words.say("tournament.title_hand", hand=view.seating.hand_number, hands=view.seating.hands)
+    return words.say("tournament.title_hand", hand=view.occupants.hand_number, hands=view.occupants.hands)
 
 
 def _colour(view: TableView) -> int:
     """A solo table's results are coloured by how they went."""
-    payout = view.round.seats[0].payout if view.round and isinstance(view.seating, SoloView) else None
+    payout = view.round.seats[0].payout if view.round and isinstance(view.occupants, SoloView) else None
     if payout is None:
         return GREEN
     if payout.net == 0:
@@ -51,8 +51,8 @@ def _colour(view: TableView) -> int:
 
 def _footer(view: TableView, words: Words) -> str:
     lines = [_round_footer(view.round, words) if view.round else rules_summary(words, view.settings.rules)]
-    if isinstance(view.seating, SoloView) and view.seating.first_seal:
-        lines.append(words.say("table.footer_seal", seal=view.seating.first_seal[:_SEAL_DIGITS]))
+    if isinstance(view.occupants, SoloView) and view.occupants.first_seal:
+        lines.append(words.say("table.footer_seal", seal=view.occupants.first_seal[:_SEAL_DIGITS]))
     if view.next_seal:
         lines.append(words.say("table.footer_next_seal", seal=view.next_seal[:_SEAL_DIGITS]))
     return "\n".join(lines)

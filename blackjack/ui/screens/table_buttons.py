@@ -66,20 +66,20 @@ def _in_play(view: TableView, rules: Rules) -> list[Button]:
         buttons.append(_move(view, Move.SURRENDER, row=1))
     if view.offers_hints:
         buttons.append(Button("hint", f"hint:{view.key}", enabled=bool(view.moves), row=1))
-    if isinstance(view.seating, SharedView):
+    if isinstance(view.occupants, SharedView):
         buttons.append(Button("join_next", _bet_id(view.key, view.round_number), row=1))
     return buttons
 
 
 def _between_rounds(view: TableView) -> list[Button]:
-    key, seating = view.key, view.seating
-    if isinstance(seating, SoloView) and seating.player:
+    key, occupants = view.key, view.occupants
+    if isinstance(occupants, SoloView) and occupants.player:
         steps = [Button("bet_down", f"step:{key}:down"), Button("bet_up", f"step:{key}:up")]
-        return [*steps, _change_bet(key), _bet_of("deal", key, view.round_number, seating.player.usual_bet)]
+        return [*steps, _change_bet(key), _bet_of("deal", key, view.round_number, occupants.player.usual_bet)]
     leave = Button("leave", f"leave:{key}:{view.table_id}")
-    standings = seating.standings if isinstance(seating, TournamentView) else None
-    if standings and standings.stage is Stage.LOBBY:
-        start = Button("start", f"start:{key}:{view.table_id}", _PRIMARY, enabled=standings.may_start)
+    status = occupants.status if isinstance(occupants, TournamentView) else None
+    if status and status.stage is Stage.LOBBY:
+        start = Button("start", f"start:{key}:{view.table_id}", _PRIMARY, enabled=status.may_start)
         return [join_button(key, view.table_id), leave, start]
     return [_change_bet(key), leave, Button("deal_me_in", _bet_id(key, view.round_number), _SUCCESS)]
 

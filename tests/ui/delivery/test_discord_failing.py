@@ -91,7 +91,7 @@ async def test_removal_settles_every_hand(wire, stack, event, data):
     stack("T 7 T T")
     await wire.deal()
     await wire.discord.dispatch(SERVER, event, data)
-    await until(lambda: not any(table.state.live for table in wire.bot.servers.every_table()))
+    await until(lambda: not any(table.state.round_is_unpaid for table in wire.bot.servers.every_table()))
     assert await wire.wallet() == (1100, 0)
 
 

@@ -30,7 +30,7 @@ from blackjack.ui.delivery.reply import Edit, Posted
 from blackjack.ui.payload import Payload
 
 
-class Route(NamedTuple):
+class EditPath(NamedTuple):
     """How a frame is sent that is not the answer to an interaction."""
 
     edit: Edit
@@ -44,7 +44,7 @@ class Sent(Enum):
     WORTH_RETRYING = auto()
 
 
-class Sender:
+class TableMessages:
     """Holds all that is known of one table's messages: which is public, what it shows, and its private copies."""
 
     def __init__(self, outbox: Outbox, table: TableHandle, frames: Frames, on_channel_gone: Callable[[], None]) -> None:
@@ -57,11 +57,15 @@ class Sender:
         self._on_channel_gone = on_channel_gone
 
     def send(
-        self, make_request: Callable[[], Awaitable[object]], doing: str, route: Route | None = None, posts: bool = False
+        self,
+        make_request: Callable[[], Awaitable[object]],
+        doing: str,
+        path: EditPath | None = None,
+        posts: bool = False,
     ) -> Awaitable[Sent]:
         """Note at once that the current revision is on its way. With `posts`, it goes to a new message."""
         revision, message_id = self._table.revision, self._table.message_id
-        ticket = self.in_flight.begin(is_repair=route is not None)
+        ticket = self.in_flight.begin(is_edit=path is not None)
 
         async def send() -> Sent:
             shown = None
@@ -74,7 +78,7 @@ class Sender:
                 self.in_flight.end(ticket, shown)
             if error is None:
                 return Sent.ARRIVED
-            return self._react(error, route, hit_the_table=not posts and message_id == self._table.message_id)
+            return self._react(error, path, hit_the_table=not posts and message_id == self._table.message_id)
 
         return send()
 
@@ -90,7 +94,7 @@ class Sender:
             self.message.move_to(interaction.channel_id or 0, posted.message_id, farewell)
             self.message.use_token(interaction, posted.edit)
 
-    def _react(self, error: Exception, route: Route | None, hit_the_table: bool) -> Sent:
+    def _react(self, error: Exception, path: EditPath | None, hit_the_table: bool) -> Sent:
         code = code_of(error)
         if code == AUTOMOD and self._frames.drop_names():
             self.in_flight.shown = None
@@ -104,6 +108,6 @@ class Sender:
             self.message.grew_too_old()
         elif not is_denial(error) and code not in TOKEN_DEAD:
             return Sent.WORTH_RETRYING
-        elif route:
-            self.message.edit_was_denied(route.edit, route.by_token)
+        elif path:
+            self.message.edit_was_denied(path.edit, path.by_token)
         return Sent.FAILED
