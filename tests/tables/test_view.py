@@ -86,8 +86,8 @@ def twin_of(table):
 
 
 def without_seals(view):
-    seating = replace(view.occupants, first_seal=None) if isinstance(view.occupants, SoloView) else view.occupants
-    return replace(view, seating=seating, next_seal=None)
+    occupants = replace(view.occupants, first_seal=None) if isinstance(view.occupants, SoloView) else view.occupants
+    return replace(view, occupants=occupants, next_seal=None)
 
 
 def assert_seals_are_commitments(table, view):
