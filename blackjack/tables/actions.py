@@ -43,7 +43,7 @@ from blackjack.tables.seating.walk_in import choose_usual_bet, still_to_bet
 from blackjack.tables.stored import Stage, TableKind
 from blackjack.tables.view import Departure
 from blackjack.text.amounts import Exact, TypedAmount
-from blackjack.wallets.claims import account_of
+from blackjack.wallets.accounts import account_of
 from storage.book import Book
 from storage.errors import UnavailableError
 
@@ -54,6 +54,8 @@ _LATECOMERS_SECONDS = 3
 
 
 class BetResult(Struct, frozen=True):
+    """The table that a bet went to, and what it staked there."""
+
     table: TableHandle
     amount: int = 0
     """Nothing was staked if this is 0."""
@@ -186,7 +188,7 @@ async def bet_by_command(tables: Tables, caller: Caller, key: str, asked: AskedB
 
 
 async def bet_credits_or_chips(tables: Tables, caller: Caller, key: str, typed: TypedAmount) -> BetResult:
-    """For `/bet`, which serves tournaments too. Just after one, it may be meant as chips, and stakes no credits."""
+    """For `/bet`, which bets chips in a tournament and credits elsewhere. It must not take one for the other."""
     table = await _table_for_a_bet(tables, caller, key)
 
     def check() -> None:

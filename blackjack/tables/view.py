@@ -22,6 +22,8 @@ from blackjack.tables.stored import RoundRecord, Stage
 
 
 class SideBetView(Struct, frozen=True):
+    """A wager on a side bet, and how it ended."""
+
     side_bet: SideBet
     stake: int
     net: int | None
@@ -36,6 +38,8 @@ class Ending(Enum):
 
 
 class SeatView(Struct, frozen=True):
+    """One seat of that round, with its holder's name."""
+
     number: int
     """It counts from 1."""
     name: str
@@ -54,6 +58,8 @@ class SeatView(Struct, frozen=True):
 
 
 class RoundView(Struct, frozen=True):
+    """The cards of a round that are face up."""
+
     number: int
     rules: Rules
     dealer: tuple[Card, ...]
@@ -65,6 +71,8 @@ class RoundView(Struct, frozen=True):
 
 
 class PlayerView(Struct, frozen=True):
+    """Someone who sits at a table of credits, whether or not they have cards."""
+
     user_id: int
     name: str
     usual_bet: int
@@ -74,12 +82,16 @@ class PlayerView(Struct, frozen=True):
 
 
 class SoloView(Struct, frozen=True):
+    """Who sits at a solo table."""
+
     player: PlayerView | None
     balance: int
     """The player's wallet, without a payout that is still being revealed."""
 
 
 class SharedView(Struct, frozen=True):
+    """Who sits at a channel's table."""
+
     players: tuple[PlayerView, ...]
     last_round: RoundView | None
     """The results that the bets or the cards on show have replaced."""
@@ -89,6 +101,8 @@ class SharedView(Struct, frozen=True):
 
 
 class EntrantView(Struct, frozen=True):
+    """Someone in a tournament. The size of their bet is secret, so it is not here."""
+
     name: str
     chips: int
     has_bet: bool
@@ -96,7 +110,7 @@ class EntrantView(Struct, frozen=True):
     prize: int
 
 
-class Standings(Struct, frozen=True):
+class TournamentStatus(Struct, frozen=True):
     """Where a tournament stands between two hands."""
 
     stage: Stage
@@ -106,6 +120,8 @@ class Standings(Struct, frozen=True):
 
 
 class TournamentView(Struct, frozen=True):
+    """A tournament's terms, and how far it has got."""
+
     buy_in: int
     hands: int
     hand_number: int
@@ -113,17 +129,19 @@ class TournamentView(Struct, frozen=True):
     starting_chips: int
     most_entrants: int
     """How many the gift cap allows. The table may have fewer seats than that."""
-    standings: Standings | None
+    status: TournamentStatus | None
     """None while cards are out, when the chips would give the results away."""
 
 
 class TableView(Struct, frozen=True):
+    """One table at one moment: its round, who sits at it, and what can be pressed."""
+
     key: str
     table_id: str
     is_open: bool
     settings: Settings
     limits: BetLimits
-    seating: SoloView | SharedView | TournamentView | None
+    occupants: SoloView | SharedView | TournamentView | None
     """None for a tournament's table at which none has been opened."""
     phase: Phase
     round: RoundView | None
@@ -172,7 +190,7 @@ def view_of_finished_round(record: RoundRecord, names: Sequence[str]) -> RoundVi
 
 def _ending(record: RoundRecord, index: int) -> Ending | None:
     for recorded in record.moves:
-        if recorded.seat == index and recorded.move is Move.LEAVE:
+        if recorded.seat == index and recorded.move is Move.STAND_ALL:
             return Ending.TIMED_OUT if recorded.timed_out else Ending.LEFT
     return None
 

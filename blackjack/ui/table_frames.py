@@ -21,6 +21,11 @@ from blackjack.ui.screens.table import own_hand, table_embed
 from blackjack.ui.screens.table_buttons import table_buttons
 
 
+def table_look(context: Context, server: Server) -> Look:
+    """A table's message is drawn with this, and so is whatever is looked for in it. It is no one reader's own."""
+    return Look(context.words_for(server), context.emoji.show)
+
+
 def publisher_of(context: Context, tables: Tables, table: TableHandle) -> Publisher:
     """A table gets its publisher when it is first shown."""
     if isinstance(table.audience, Publisher):
@@ -60,7 +65,7 @@ class OwnHandFrames:
 
     def _result_in(self, view: TableView) -> RoundView | None:
         """The table has moved on, but may still tell how the last round ended."""
-        last = view.seating.last_round if isinstance(view.seating, SharedView) else None
+        last = view.occupants.last_round if isinstance(view.occupants, SharedView) else None
         if last is None or last.number != self._round_number:
             return None
         return replace(last, seats=tuple(seat for seat in last.seats if seat.user_id == self._user_id))
@@ -104,7 +109,7 @@ class TableFrames:
     @property
     def _look(self) -> Look:
         """It follows the server's settings, which can change while a table is open."""
-        look = Look(self._context.words_for(self._server), self._context.emoji.show)
+        look = table_look(self._context, self._server)
         return look if self._with_names else look.without_names()
 
     def _is_in_play(self) -> bool:

@@ -27,7 +27,7 @@ from blackjack.ui.screens.buttons import button_controls
 from blackjack.ui.screens.shared_table import bet_on_show
 from blackjack.ui.screens.table import departure_text, pointer
 from blackjack.ui.screens.table_buttons import MAX_AMOUNT_LENGTH, bet_form, offer_buttons, offers_screen
-from blackjack.ui.table_frames import OwnHandFrames, publisher_of
+from blackjack.ui.table_frames import OwnHandFrames, publisher_of, table_look
 
 routes = Routes()
 
@@ -59,7 +59,7 @@ async def _clicked(request: Request, key: str) -> AsyncIterator[TableHandle]:
     try:
         yield table
     except Stale:
-        if request.reply.clicked_table is None:
+        if request.reply.table_message is None:
             raise
         await _show(request, table)
 
@@ -171,7 +171,7 @@ async def choose_bet(request: Request, key: str) -> None:
     request.require_play_channel()
     chosen = await actions.choose_bet(request.tables, request.caller, _typed_in_form(request))
     view = chosen.table.view()
-    if view.is_open and request.reply.clicked_table:
+    if view.is_open and request.reply.table_message:
         await _show(request, chosen.table)
     else:
         offers = Offers(key, view.round_number, (chosen.amount,))
@@ -224,7 +224,7 @@ async def _show_bet(request: Request, result: BetResult) -> None:
     if is_chips and was_typed:
         secret = {"content": words.say("tournament.bet_placed", bet=result.amount)}
         await _publisher(request, table).show_beside(request.reply, secret, secret=True)
-    elif request.reply.clicked_table or not table.is_shared:
+    elif request.reply.table_message or not table.is_shared:
         await _show(request, table, move_down=result.opens_betting)
         if not result.amount:
             await request.reply.private(words.say("table.finish_first"))
@@ -241,17 +241,21 @@ def _bet_placed(request: Request, result: BetResult) -> str:
 
 def _bet_without_amount(request: Request, view: TableView) -> AskedBet:
     """What a button that names no amount stands for."""
-    if isinstance(view.seating, TournamentView):
-        # It repeats the last bet, which stands beside its hand until the next deal makes the button stale.
+    if isinstance(view.occupants, TournamentView):
+        # It repeats the player's last bet. That was shown beside their hand, and the next deal makes the button stale.
         return UsualBet()
-    message = request.reply.clicked_table
+    message = request.reply.table_message
     description = message.embeds[0].description if message and message.embeds else None
-    return BetOnShow(bet_on_show(view, request.look, request.user_id, description or ""))
+    return BetOnShow(bet_on_show(view, table_look(request.context, request.server), request.user_id, description or ""))
 
 
 def _round_before_bet(request: Request, table: TableHandle, on_button: int) -> int:
-    """Deal under an earlier solo round asks for a new one, unless its own first tap has just moved the table on."""
-    clicked = request.reply.clicked_table
+    """The round that a bet's button counts as coming after. It is normally the one in its id.
+
+    Someone who scrolls up and presses the Deal button of an old solo message wants a new round, so that press counts
+    as coming after the latest. Within seconds of a deal it is more likely the second half of a double tap.
+    """
+    clicked = request.reply.table_message
     if table.is_shared or clicked is None or clicked.id >= table.message_id:
         return on_button
     view = table.view()
@@ -322,7 +326,7 @@ async def _enter(request: Request, asked: AskedTerms) -> None:
 async def enter(request: Request, _key: str, table_id: str) -> None:
     request.require_play_channel()
     table = await actions.join_tournament(request.tables, request.caller, table_id)
-    if request.reply.clicked_table:
+    if request.reply.table_message:
         await _show(request, table)
     else:
         await _bring(request, table, request.words.say("tournament.entered"))

@@ -17,7 +17,7 @@ from blackjack.ui.delivery.outbox import Outbox
 from blackjack.ui.delivery.public_message import is_old
 from blackjack.ui.delivery.reminders import Reminders
 from blackjack.ui.delivery.reply import Posted, Reply
-from blackjack.ui.delivery.sender import Sender, Sent
+from blackjack.ui.delivery.table_messages import Sent, TableMessages
 from blackjack.ui.payload import Payload
 
 
@@ -28,9 +28,9 @@ class Publisher:
         self._outbox = outbox
         self._table = table
         self._frames = frames
-        self._sender = Sender(outbox, table, frames, on_channel_gone)
-        self._message = self._sender.message
-        self._editor = Editor(outbox, table, frames, self._sender)
+        self._messages = TableMessages(outbox, table, frames, on_channel_gone)
+        self._message = self._messages.message
+        self._editor = Editor(outbox, table, frames, self._messages)
         self._reminders = Reminders(outbox, table, frames, self._message)
         self._posts: set[asyncio.Future[None]] = set()
         """One for each new message that the table is on its way to."""
@@ -42,13 +42,13 @@ class Publisher:
 
         With `move_down` it is a new one in any case, unless the table has only just moved.
         """
-        clicked = reply.clicked_table
+        clicked = reply.table_message
         if self._table.is_private:
             await self._show_privately(reply)
         elif clicked is None:
             await self._post(reply)
         elif clicked.flags.ephemeral:
-            await self._sender.copies.answer(reply, self._frames)
+            await self._messages.copies.answer(reply, self._frames)
         elif self._table.is_shared and self._was_left_behind(clicked.id):
             await self._dismiss(clicked.id, reply)
         elif self._message.is_too_old or is_old(clicked.id, reply.interaction) or (move_down and self._may_move()):
@@ -86,7 +86,7 @@ class Publisher:
         elif self._needs_new_message(reply):
             await self._post(reply)
         else:
-            await self._sender.hands.post(reply, hand)
+            await self._messages.hands.post(reply, hand)
             self._keep_for_reposting(reply)
         self._answered(reply)
 
@@ -137,9 +137,9 @@ class Publisher:
         self._leave_the_channel()
         clicked = reply.interaction.message
         if clicked and clicked.flags.ephemeral:
-            await self._sender.copies.answer(reply, self._frames)
+            await self._messages.copies.answer(reply, self._frames)
         else:
-            await self._sender.copies.post(reply, self._frames)
+            await self._messages.copies.post(reply, self._frames)
 
     async def _dismiss(self, message_id: int, reply: Reply) -> None:
         """The click has counted. A message that is about to go keeps its buttons, for the clicks just behind."""
@@ -151,7 +151,7 @@ class Publisher:
     async def _answer_in(self, message_id: int, reply: Reply) -> None:
         interaction = reply.interaction
         self._message.move_to(interaction.channel_id or 0, message_id, self._frames.farewell())
-        sent = await self._sender.send(partial(reply.update, **self._frames.for_public()), "answering a click")
+        sent = await self._messages.send(partial(reply.update, **self._frames.for_public()), "answering a click")
         self._editor.note_outcome(sent)
         if sent is not Sent.ARRIVED:
             return
@@ -174,12 +174,12 @@ class Publisher:
                     raise
                 self._frames.drop_names()
                 posted = await reply.public(**self._frames.for_public())
-            self._sender.adopt(posted, reply.interaction, revision, farewell)
+            self._messages.adopt(posted, reply.interaction, revision, farewell)
 
         under_way: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._posts.add(under_way)
         try:
-            self._editor.note_outcome(await self._sender.send(post, "posting a table", posts=True))
+            self._editor.note_outcome(await self._messages.send(post, "posting a table", posts=True))
         finally:
             self._posts.remove(under_way)
             under_way.set_result(None)

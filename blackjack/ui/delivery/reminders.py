@@ -21,8 +21,8 @@ class Reminders:
         self._standing: list[tuple[list[int], Posted]] = []
 
     def post(self, user_ids: list[int]) -> None:
-        if self._message.token and self._message.by_token():
-            self._outbox.clock.spawn(self._post(self._message.token, user_ids))
+        if self._message.interaction and self._message.by_token():
+            self._outbox.clock.spawn(self._post(self._message.interaction, user_ids))
 
     def delete_outdated(self) -> None:
         for user_ids, posted in list(self._standing):
@@ -38,5 +38,5 @@ class Reminders:
             self.delete_outdated()
 
         error = await self._outbox.failures.attempt(post, "reminding players")
-        if is_denial(error) and token is self._message.token:
+        if is_denial(error) and token is self._message.interaction:
             self._message.token_failed()

@@ -21,7 +21,7 @@ _MOST_LARGE_HANDS = 3
 
 
 class _ShownHand(NamedTuple):
-    player: SeatView
+    holder: SeatView
     position: int
     """Its index among the seat's hands."""
     hand: Hand
@@ -32,19 +32,19 @@ class _ShownHand(NamedTuple):
 
     @property
     def is_last(self) -> bool:
-        return self.position == len(self.player.seat.hands) - 1
+        return self.position == len(self.holder.seat.hands) - 1
 
 
 def round_lines(look: Look, round_: RoundView, phase: Phase, is_solo: bool = False) -> list[str]:
     lines = [_dealer(look.words, round_.dealer, phase), _large_cards(look, _dealers_cards(round_))]
-    is_large = sum([len(player.seat.hands) for player in round_.seats]) <= _MOST_LARGE_HANDS
-    names = tuple([player.name for player in round_.seats])
-    for player in round_.seats:
-        name = player_name(look, player.name, player.number, names)
-        if player.seat.withdrawn:
+    is_large = sum([len(holder.seat.hands) for holder in round_.seats]) <= _MOST_LARGE_HANDS
+    names = tuple([holder.name for holder in round_.seats])
+    for holder in round_.seats:
+        name = player_name(look, holder.name, holder.number, names)
+        if holder.seat.withdrawn:
             lines.append(f"{marks.WITHDRAWN} {look.words.say('table.withdrawn', name=name)}")
             continue
-        for shown in _hands_of(player, name, phase):
+        for shown in _hands_of(holder, name, phase):
             if is_large:
                 lines += _large(look, shown, is_solo)
             else:
@@ -52,13 +52,13 @@ def round_lines(look: Look, round_: RoundView, phase: Phase, is_solo: bool = Fal
     return lines
 
 
-def _hands_of(player: SeatView, name: str, phase: Phase) -> Iterator[_ShownHand]:
-    for index, hand in enumerate(player.seat.hands):
-        if player.payout:
-            result = player.payout.hands[index]
-            yield _ShownHand(player, index, hand, name, marks.OF_OUTCOME[result.outcome], result)
+def _hands_of(holder: SeatView, name: str, phase: Phase) -> Iterator[_ShownHand]:
+    for index, hand in enumerate(holder.seat.hands):
+        if holder.payout:
+            result = holder.payout.hands[index]
+            yield _ShownHand(holder, index, hand, name, marks.OF_OUTCOME[result.outcome], result)
         else:
-            yield _ShownHand(player, index, hand, name, marks.in_play(player, index, phase), early_loss(hand))
+            yield _ShownHand(holder, index, hand, name, marks.in_play(holder, index, phase), early_loss(hand))
 
 
 def _dealers_cards(round_: RoundView) -> Sequence[Card]:
@@ -82,8 +82,8 @@ def _dealer(words: Words, cards: Sequence[Card], phase: Phase) -> str:
 
 
 def _large(look: Look, shown: _ShownHand, is_solo: bool) -> list[str]:
-    words, player = look.words, shown.player
-    is_split = len(player.seat.hands) > 1
+    words, holder = look.words, shown.holder
+    is_split = len(holder.seat.hands) > 1
     name = words.say("table.split_hand", number=shown.position + 1) if is_solo and is_split else shown.name
     holding = words.say(_holding_key(shown), name=name, total=shown.hand.total)
     if is_solo and not is_split:
@@ -93,7 +93,7 @@ def _large(look: Look, shown: _ShownHand, is_solo: bool) -> list[str]:
         label = row(f"{shown.mark} {holding}", *_large_amounts(words, shown), *_chips(words, shown))
     lines = [label + _ending(shown), _large_cards(look, shown.hand.cards)]
     if shown.is_last:
-        lines += [_side_bet(words, wager) for wager in player.side_bets]
+        lines += [_side_bet(words, wager) for wager in holder.side_bets]
     return lines
 
 
@@ -110,7 +110,7 @@ def _holding_key(shown: _ShownHand) -> str:
 
 def _counts_as_soft(shown: _ShownHand) -> bool:
     """Softness matters only while the hand can still draw."""
-    return shown.hand.soft and shown.player.payout is None and shown.position >= shown.player.seat.active
+    return shown.hand.soft and shown.holder.payout is None and shown.position >= shown.holder.seat.active
 
 
 def _large_amounts(words: Words, shown: _ShownHand) -> list[str]:
@@ -131,7 +131,7 @@ def _compact(look: Look, shown: _ShownHand) -> str:
         total = words.say("table.soft", total=hand.total) if _counts_as_soft(shown) else str(hand.total)
         cells = [f"{start} {bold(total)} {shown.name}", words.amount(hand.bet)]
     if shown.is_last:
-        cells += [_brief_side_bet(words, wager) for wager in shown.player.side_bets]
+        cells += [_brief_side_bet(words, wager) for wager in shown.holder.side_bets]
     return row(*cells, *_chips(words, shown)) + _ending(shown)
 
 
@@ -140,14 +140,14 @@ def _net(words: Words, net: int) -> str:
 
 
 def _chips(words: Words, shown: _ShownHand) -> list[str]:
-    chips = shown.player.chips
+    chips = shown.holder.chips
     return [words.say("tournament.seats_chips", chips=chips)] if chips is not None and shown.is_last else []
 
 
 def _ending(shown: _ShownHand) -> str:
     """Before the results, the hand's own mark says it."""
-    player = shown.player
-    return f" {marks.OF_ENDING[player.ending]}" if player.ending and player.payout else ""
+    holder = shown.holder
+    return f" {marks.OF_ENDING[holder.ending]}" if holder.ending and holder.payout else ""
 
 
 def _side_bet(words: Words, wager: SideBetView) -> str:

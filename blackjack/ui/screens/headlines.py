@@ -37,13 +37,13 @@ def result_colour(round_: RoundView) -> int:
 
 
 def _paid(round_: RoundView) -> list[tuple[SeatView, Payout]]:
-    return [(player, player.payout) for player in round_.seats if player.payout and not player.seat.withdrawn]
+    return [(holder, holder.payout) for holder in round_.seats if holder.payout and not holder.seat.withdrawn]
 
 
-def _for_one(words: Words, player: SeatView, payout: Payout) -> str:
+def _for_one(words: Words, holder: SeatView, payout: Payout) -> str:
     net, outcome = payout.net, payout.hands[0].outcome
-    insured = [wager for wager in player.side_bets if wager.side_bet is SideBet.INSURANCE]
-    if insured and player.even_money:
+    insured = [wager for wager in holder.side_bets if wager.side_bet is SideBet.INSURANCE]
+    if insured and holder.even_money:
         return f"{marks.NATURAL} {words.say('headline.even_money', net=net)}"
     if insured and outcome is Outcome.DEALER_NATURAL:
         return words.say("headline.insured")

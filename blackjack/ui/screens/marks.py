@@ -21,20 +21,20 @@ OF_OUTCOME = {
 OF_ENDING = {Ending.TIMED_OUT: TIMED_OUT, Ending.LEFT: LEFT}
 
 
-def in_play(player: SeatView, index: int, phase: Phase) -> str:
+def in_play(holder: SeatView, index: int, phase: Phase) -> str:
     """For one hand of a seat, before the results."""
-    seat, hand = player.seat, player.seat.hands[index]
+    seat, hand = holder.seat, holder.seat.hands[index]
     if phase is Phase.INSURANCE:
-        return ACTING if player.is_awaited else READY
+        return ACTING if holder.is_awaited else READY
     if lost := early_loss(hand):
         return OF_OUTCOME[lost.outcome]
     if hand.natural:
         return NATURAL
-    if player.ending:
-        return OF_ENDING[player.ending]
+    if holder.ending:
+        return OF_ENDING[holder.ending]
     if index < seat.active:
         return READY
-    is_being_played = index == seat.active and (player.is_awaited or len(hand.cards) == 1)
+    is_being_played = index == seat.active and (holder.is_awaited or len(hand.cards) == 1)
     return ACTING if is_being_played else WAITING
 
 

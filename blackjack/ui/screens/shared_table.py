@@ -34,11 +34,11 @@ def shared_lines(view: TableView, shared: SharedView, look: Look) -> list[str]:
 
 def bet_on_show(view: TableView, look: Look, user_id: int, description: str) -> int | None:
     """The user's next bet, if this text of the table's message shows it. A message can lag behind its table."""
-    if not isinstance(view.seating, SharedView):
+    if not isinstance(view.occupants, SharedView):
         return None
     words, default = look.words, view.limits.default
     name, bet = "", default
-    for players_name, player in _named(view.seating, look):
+    for players_name, player in _named(view.occupants, look):
         if player.user_id == user_id:
             name, bet = bold(players_name), player.usual_bet
     for line in description.splitlines():

@@ -48,13 +48,13 @@ def departure_text(words: Words, departure: Departure) -> str:
 
 
 def _lines(view: TableView, look: Look) -> list[str]:
-    match view.seating:
+    match view.occupants:
         case SoloView() if view.round and view.is_open:
-            return solo_lines(view.round, view.phase, view.seating, look)
+            return solo_lines(view.round, view.phase, view.occupants, look)
         case SharedView():
-            return shared_lines(view, view.seating, look)
+            return shared_lines(view, view.occupants, look)
         case TournamentView():
-            return tournament_lines(view, view.seating, look)
+            return tournament_lines(view, view.occupants, look)
     return [look.words.say("table.closed")]
 
 
@@ -64,8 +64,8 @@ def _title_and_colour(view: TableView, words: Words) -> tuple[str | None, int]:
         return headline(words, view.round), result_colour(view.round)
     if view.round:
         return None, GREEN
-    if isinstance(view.seating, TournamentView) and view.seating.standings:
-        stage = view.seating.standings.stage
+    if isinstance(view.occupants, TournamentView) and view.occupants.status:
+        stage = view.occupants.status.stage
         return words.say(f"tournament.title.{stage}"), GOLD if stage is Stage.FINISHED else GREEN
     return (words.say("table.taking_bets"), GREEN) if view.is_open else (None, GREY)
 
@@ -75,8 +75,8 @@ def _footer(view: TableView, words: Words) -> str | None:
     round_ = view.round
     if round_ is None or view.phase is Phase.RESULTS:
         return view.next_seal and words.say("table.footer_seal", seal=view.next_seal[:_SEAL_DIGITS])
-    if isinstance(view.seating, TournamentView):
-        cells = [words.say("tournament.footer", hand=view.seating.hand_number, hands=view.seating.hands)]
+    if isinstance(view.occupants, TournamentView):
+        cells = [words.say("tournament.footer", hand=view.occupants.hand_number, hands=view.occupants.hands)]
     else:
         cells = [words.say("table.footer_round", number=round_.number)]
     key = "table.footer_answer" if view.phase is Phase.INSURANCE else "table.footer_turn"

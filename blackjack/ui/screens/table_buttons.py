@@ -82,31 +82,31 @@ def _beside_the_moves(view: TableView) -> list[Button]:
     buttons = []
     if view.offers_hints:
         buttons.append(Button("hint", f"hint:{view.key}", enabled=bool(view.moves), row=1))
-    if isinstance(view.seating, SharedView):
+    if isinstance(view.occupants, SharedView):
         buttons.append(Button("join_next", _bet_id(view.key, view.round_number), row=1))
     return buttons
 
 
 def _between_rounds(view: TableView) -> list[Button]:
-    key, seating = view.key, view.seating
-    if isinstance(seating, TournamentView):
-        return _tournament(view, seating)
-    if isinstance(seating, SoloView) and seating.player and view.is_open:
+    key, occupants = view.key, view.occupants
+    if isinstance(occupants, TournamentView):
+        return _tournament(view, occupants)
+    if isinstance(occupants, SoloView) and occupants.player and view.is_open:
         steps = [Button("bet_down", f"step:{key}:down"), Button("bet_up", f"step:{key}:up")]
-        return [*steps, _form(key), _bet_of("deal", key, view.round_number, seating.player.usual_bet)]
-    if not isinstance(seating, SharedView) or not view.is_open:
+        return [*steps, _form(key), _bet_of("deal", key, view.round_number, occupants.player.usual_bet)]
+    if not isinstance(occupants, SharedView) or not view.is_open:
         return []
     if view.phase is Phase.RESULTS:
         return _taking_bets(view)
-    deal_now = Button("deal_now", f"deal:{key}:{view.round_number}", _PRIMARY, seating.may_deal_now, row=1)
+    deal_now = Button("deal_now", f"deal:{key}:{view.round_number}", _PRIMARY, occupants.may_deal_now, row=1)
     return [*_taking_bets(view), deal_now]
 
 
 def _tournament(view: TableView, tournament: TournamentView) -> list[Button]:
-    assert tournament.standings
-    match tournament.standings.stage:
+    assert tournament.status
+    match tournament.status.stage:
         case Stage.LOBBY:
-            start = Button("start", f"start:{view.key}:{view.table_id}", _PRIMARY, tournament.standings.may_start)
+            start = Button("start", f"start:{view.key}:{view.table_id}", _PRIMARY, tournament.status.may_start)
             return [join_button(view.key, view.table_id), _leave(view), start]
         case Stage.RUNNING:
             return _taking_bets(view)

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from blackjack.tables.stored import Stage
-from blackjack.tables.view import EntrantView, Standings, TableView, TournamentView
+from blackjack.tables.view import EntrantView, TableView, TournamentStatus, TournamentView
 from blackjack.text.words import Words
 from blackjack.ui.screens import marks
 from blackjack.ui.screens.hands import round_lines
@@ -15,24 +15,24 @@ _MEDALS = ("🥇", "🥈", "🥉")
 
 
 def tournament_lines(view: TableView, tournament: TournamentView, look: Look) -> list[str]:
-    words, round_, standings = look.words, view.round, tournament.standings
-    if standings is None:
+    words, round_, status = look.words, view.round, tournament.status
+    if status is None:
         assert round_
         return [*round_lines(look, round_, view.phase), *turn_lines(round_, view.phase, look)]
-    among = tuple([entrant.name for entrant in standings.entrants])
-    named = [(player_name(look, e.name, number, among), e) for number, e in enumerate(standings.entrants, 1)]
-    if standings.stage is Stage.CANCELLED:
+    among = tuple([entrant.name for entrant in status.entrants])
+    named = [(player_name(look, e.name, number, among), e) for number, e in enumerate(status.entrants, 1)]
+    if status.stage is Stage.CANCELLED:
         return [words.say("tournament.cancelled" if tournament.buy_in else "tournament.cancelled_free")]
-    if standings.stage is Stage.LOBBY:
-        return _lobby(view, tournament, standings, [bold(name) for name, _ in named], words)
+    if status.stage is Stage.LOBBY:
+        return _lobby(view, tournament, status, [bold(name) for name, _ in named], words)
     if round_:
         by_chips = replace(round_, seats=tuple(sorted(round_.seats, key=lambda seat: -(seat.chips or 0))))
         lines = round_lines(look, by_chips, view.phase)
-    elif standings.stage is Stage.FINISHED:
+    elif status.stage is Stage.FINISHED:
         return [*_podium(named, words), _rematch(tournament, words)]
     else:
         lines = [f"{marks.READY if entrant.has_bet else marks.ACTING} {bold(name)}" for name, entrant in named]
-    if standings.stage is Stage.FINISHED:
+    if status.stage is Stage.FINISHED:
         most = max(entrant.chips for _, entrant in named)
         winners = [bold(name) for name, entrant in named if entrant.chips == most]
         return [*lines, words.say("tournament.won_by", names=winners, count=len(winners))]
@@ -40,13 +40,13 @@ def tournament_lines(view: TableView, tournament: TournamentView, look: Look) ->
 
 
 def _lobby(
-    view: TableView, tournament: TournamentView, standings: Standings, names: list[str], words: Words
+    view: TableView, tournament: TournamentView, status: TournamentStatus, names: list[str], words: Words
 ) -> list[str]:
     seats = view.settings.table.seats
     most = min(tournament.most_entrants, seats)
     lines = [
         words.say(
-            "tournament.stakes" if tournament.buy_in else "tournament.free", buy_in=tournament.buy_in, pot=standings.pot
+            "tournament.stakes" if tournament.buy_in else "tournament.free", buy_in=tournament.buy_in, pot=status.pot
         ),
         words.say("tournament.terms", count=tournament.hands, chips=tournament.starting_chips),
         "",
