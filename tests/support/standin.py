@@ -281,6 +281,10 @@ class StandIn:
             raise ApiError(401, 50027)
         return interaction
 
+    def _of_token(self, token, which):
+        original = self._by_token(token).message["id"]
+        return self._existing(original if which == "@original" else which)
+
     def callback(self, body, token):
         interaction = self.interactions.get(token)
         if interaction is not None and interaction.answer_type:
@@ -309,12 +313,10 @@ class StandIn:
         return answer
 
     def token_edit(self, body, token, which):
-        original = self._by_token(token).message["id"]
-        return self._edit(self._existing(original if which == "@original" else which), body)
+        return self._edit(self._of_token(token, which), body)
 
     def token_delete(self, _body, token, which):
-        self._by_token(token)
-        return self.messages.pop(self._existing(which)["id"])
+        return self.messages.pop(self._of_token(token, which)["id"])
 
     def followup(self, body, token):
         interaction = self._by_token(token)
