@@ -93,7 +93,7 @@ class PublicMessage:
 
     def _retire(self, farewell: Payload) -> None:
         """Delete the message by its token. Failing that, take its cards and buttons off through the channel."""
-        outbox, channel_edit = self._outbox, self.by_channel()
+        outbox, message_id, channel_edit = self._outbox, self._table.message_id, self.by_channel()
 
         def strip() -> None:
             if channel_edit:
@@ -103,10 +103,12 @@ class PublicMessage:
         async def delete(posted: Posted) -> None:
             error = await outbox.failures.attempt(posted.delete, "deleting an old table")
             if error and code_of(error) != MESSAGE_GONE:
+                if message_id in self.deleted_ids:
+                    self.deleted_ids.remove(message_id)
                 strip()
 
         if (posted := self._posted) and self.by_token():
-            self.deleted_ids.append(self._table.message_id)
+            self.deleted_ids.append(message_id)
             outbox.clock.later(_DELETE_AFTER_SECONDS, lambda: outbox.clock.spawn(delete(posted)))
         else:
             strip()
