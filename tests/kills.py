@@ -16,7 +16,7 @@ from pathlib import Path
 from blackjack.engine.cards import NAMES
 from blackjack.tables.stored import decode_record
 from tests.support.model.cards import net_of
-from tests.support.players import server_id, user_id
+from tests.support.players import balance, server_id, user_id
 from tests.support.process import BotProcess, cli, until
 from tests.support.standin import StandIn
 
@@ -30,7 +30,9 @@ betting_seconds = 0.3
 [economy]
 starting_credits = {STARTING}
 """
-PRESSED = ("Hit", "Stand", "Double", "Split", "Surrender", "Insure", "No insurance", "Deal")
+PRESSED = ("Hit", "Stand", "Double", "Split", "Surrender", "Insure", "Even money", "No insurance", "Deal")
+ROUND_IN_ID = re.compile(r"(move|bet):\w+:(\d+)")
+"""A table's first such button is a move while cards are out, and a bet once the round is paid."""
 
 
 class Witness:
@@ -44,13 +46,13 @@ class Witness:
             return
         channel = int(message["channel_id"])
         self.newest[channel] = max(message, self.newest.get(channel, message), key=lambda shown: int(shown["id"]))
-        if found := re.match(r"Round (\d+)", message["embeds"][0]["footer"]["text"]):
-            key = channel >> 22 << 22, int(found[1])
+        if "\n# " in message.text and (found := ROUND_IN_ID.search(" ".join(message.controls))):
+            key = channel >> 22 << 22, int(found[2])
             text = message.text.translate(str.maketrans("♠♥♦♣", "SHDC"))
             names = re.findall(r"<:(\w\w):", text) or re.findall(r"(10\w|\w\w)\ufe0e", text)
             self.cards[key] |= Counter(name.replace("10", "T") for name in names)
-            if balances := re.findall(r"alance ([\d,.]+)", text):
-                self.balances[key] = [round(100 * float(balance.replace(",", ""))) for balance in balances]
+            if found[1] == "bet" and (credits := balance(message)) is not None:
+                self.balances[key] = [round(100 * credits)]
 
 
 async def play(standin, witness, number, chance):
@@ -59,6 +61,9 @@ async def play(standin, witness, number, chance):
     channel = server + (1 if shared else 2 + number)
     while True:
         table = witness.newest.get(channel)
+        if table and table["id"] not in standin.messages:
+            del witness.newest[channel]
+            continue
         buttons = [id for label, id in table.buttons.items() if label.startswith(PRESSED)] if table else []
         if not standin.shards:
             await asyncio.sleep(0.05)
@@ -94,6 +99,8 @@ def judge(folder, witness):
             wallets[user] += net_of(round_.rules, seat, round_.dealer)
         balances = [paid[server, number, user] for user in users]
         assert witness.balances.get((server, number), balances) == balances, "a shown balance was not stored"
+    assert witness.cards, "no round was read"
+    assert witness.balances, "no balance was read"
     for key, shown in witness.cards.items():
         assert shown, "no cards were read"
         assert shown <= stored.get(key, Counter()), f"round {key} was lost, or changed its cards"

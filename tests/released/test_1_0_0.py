@@ -24,6 +24,7 @@ from tests.support.verifier import verify
 from tests.support.wire import open_wire
 
 SOLO_ROUND, SHARED_ROUND, TOURNAMENT_ROUNDS = 15, 14, (12, 13, 16)
+NEXT_ROUND = 16
 BUY_IN = 5000
 
 
@@ -60,7 +61,9 @@ class OldTable:
                 await self.press(user, label)
 
     async def _press(self, user, message, label):
-        await self.wire.click(user, message, message.buttons[label])
+        answer = (await self.wire.click(user, message, message.buttons[label])).message
+        if not answer.private:
+            self.message = answer
         await self.wire.clock.advance(10)
 
 
@@ -112,6 +115,16 @@ async def test_open_rounds_are_finished_by_their_old_buttons(wire):
         account = await account_of(wire.bot.servers.get(PLAYING), user)
         assert (account.balance, account.held) == (saved_credits(user) + net, 0)
     assert (await audit.check_books(wire.bot.servers.runtime.database, stakes_of)).problems == []
+
+
+async def test_an_old_deal_button_names_no_amount_and_stakes_only_what_it_then_shows(wire):
+    idle = OldTable(wire, "idle")
+    offer = (await wire.click(G, idle.saved, "Deal")).message
+    assert (offer.private, await wire.wallet(G)) == (True, (1050, 0))
+    await wire.click(G, offer, "Deal 40")
+    await wire.clock.advance(400)
+    [seat] = (await proof_of(wire, NEXT_ROUND))["seats"]
+    assert seat["bet"] == 4000
 
 
 async def test_settings_seasons_the_log_and_a_deleted_account_carry_on(wire):

@@ -7,7 +7,8 @@ import time
 
 from tests.support.standin import DEADLINE_SECONDS
 
-_ACTIVE_TOTAL = re.compile(r"▶ [^\n]* · (?:soft )?(\d+) · bet")
+_TOTAL = re.compile(r"\*\*(?:soft )?(\d+)\*\*")
+_BALANCE = re.compile(r"[Bb]alance \**([\d,.]*\d)")
 _FIRST_USER = 1_000_000_000_000_000_000
 
 
@@ -25,10 +26,21 @@ def deal_label(message):
     return next((label for label in message.buttons if re.fullmatch(r"Deal [\d,]+", label)), None)
 
 
+def totals(message):
+    """Of the players' hands that are on show."""
+    return [int(total) for total in _TOTAL.findall(message.text)]
+
+
+def balance(message):
+    """The credits that a solo table shows, or None."""
+    found = _BALANCE.search(message.text)
+    return found and float(found[1].replace(",", ""))
+
+
 def choose(message):
     buttons = message.buttons
     if "Hit" in buttons:
-        return "Hit" if int(_ACTIVE_TOTAL.search(message.text)[1]) < 17 else "Stand"
+        return "Hit" if totals(message)[0] < 17 else "Stand"
     return next((label for label in ("No insurance", "Done") if label in buttons), deal_label(message))
 
 

@@ -77,6 +77,13 @@ class Wire:
     async def deal(self):
         return (await self.slash(ADA, "blackjack", bet="100")).message
 
+    def public(self):
+        """The messages that everyone in the channel can see, oldest first."""
+        return [message for message in self.discord.messages.values() if not message.private]
+
+    def exists(self, message):
+        return message["id"] in self.discord.messages
+
     def fail(self, route, *faults):
         self.discord.faults[route].extend(faults)
 

@@ -5,6 +5,7 @@ import itertools
 import pytest
 
 from tests.support.payloads import MODERATOR_ID
+from tests.support.players import balance
 from tests.support.process import until
 from tests.support.wire import ADA, CHANNEL, SERVER
 
@@ -42,4 +43,4 @@ async def test_a_step_does_not_change_how_long_a_token_is_used(wire, stack, cloc
     clock.step(step)
     await clock.advance(turn_seconds + 1)
     edits = {name: wire.discord.counts[name] for name in ("token_edit", "channel_edit") if wire.discord.counts[name]}
-    assert ("Balance 1,100" in table.text, edits) == (True, {route: 1})
+    assert (balance(table), edits) == (1100, {route: 1})

@@ -7,6 +7,7 @@ import pytest
 from blackjack.ui.delivery.reply import DEFER_AFTER_SECONDS
 from blackjack.worker.pool import Worker
 from tests.support.payloads import MODERATOR_ID, User
+from tests.support.players import totals
 from tests.support.process import until
 from tests.support.wire import ADA, CHANNEL, SERVER
 
@@ -40,7 +41,7 @@ async def test_a_slow_table_is_still_public_and_a_slow_click_edits_it(wire, stac
     [table] = dealing.followups
     click = await slowly(wire, wire.discord.click(ADA, SERVER, table, table.buttons["Hit"]))
     assert (dealing.answer_type, click.answer_type, table.private) == (5, 6, False)
-    assert ("6 · bet 10" in table.text, wire.discord.counts["deprecated"]) == (True, 0)
+    assert (totals(table), wire.discord.counts["deprecated"]) == ([6], 0)
 
 
 @pytest.mark.parametrize(("claimed", "shown"), [(False, "+100"), (True, "You have had")])

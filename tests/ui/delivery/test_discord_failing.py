@@ -7,6 +7,7 @@ import pytest
 from blackjack.app import wind_down
 from tests.support import payloads
 from tests.support.payloads import MODERATOR_ID
+from tests.support.players import balance, totals
 from tests.support.process import until
 from tests.support.wire import ADA, BO, CHANNEL, SERVER
 
@@ -27,7 +28,7 @@ async def test_a_late_answer_is_redrawn_by_the_earlier_token(wire, stack):
     table = await wire.deal()
     wire.fail("callback", (404, 10062))
     await wire.click(ADA, table, "Hit")
-    assert "6 · bet 100" in table.text
+    assert totals(table) == [6]
     assert wire.discord.counts["bot_token"] == 0
 
 
@@ -36,7 +37,7 @@ async def test_an_answer_acknowledged_twice_is_edited_instead(wire, stack):
     table = await wire.deal()
     wire.fail("callback", (400, 40060))
     await wire.click(ADA, table, "Hit")
-    assert "6 · bet 100" in table.text
+    assert totals(table) == [6]
 
 
 async def test_a_stale_click_redraws_and_does_not_act(wire, stack):
@@ -45,7 +46,7 @@ async def test_a_stale_click_redraws_and_does_not_act(wire, stack):
     seen = table.snapshot()
     for _ in range(2):
         click = await wire.click(ADA, seen, "Hit")
-    assert (click.answer_type, "6 · bet 100" in table.text) == (7, True)
+    assert (click.answer_type, totals(table)) == (7, [6])
 
 
 @pytest.mark.parametrize("command", ["hit", "blackjack"])
@@ -67,7 +68,7 @@ async def test_lost_permissions_settle_the_round_and_are_not_tried_again(wire, s
     assert await wire.wallet() == (1100, 0)
     assert (wire.discord.counts["token_edit"], wire.discord.counts["channel_edit"]) == (1, 1)
     await wire.click(ADA, table, "Stand")
-    assert "Balance 1,100" in table.text
+    assert balance(table) == 1100
 
 
 @pytest.mark.parametrize("fault", [(404, 10003), (400, 50083), (403, 160005)])
@@ -104,7 +105,7 @@ async def test_a_table_outlives_its_tokens(wire, stack, clock):
         await wire.click(ADA, table, "Hit")
     assert wire.discord.counts["bot_token"] == 0
     await clock.advance(1201)
-    assert "Balance 1,100" in table.text
+    assert balance(table) == 1100
     assert (wire.discord.counts["channel_edit"], wire.discord.counts[401]) == (1, 0)
 
 
@@ -122,7 +123,8 @@ async def test_a_message_near_an_hour_old_is_posted_afresh(wire, stack):
     old = await wire.deal()
     wire.discord.ahead_seconds = 56 * 60
     fresh = (await wire.click(ADA, old, "Hit")).message
-    assert (old.buttons, "6 · bet 100" in fresh.text) == ({}, True)
+    await wire.clock.advance(2)
+    assert (wire.public(), wire.exists(old), totals(fresh)) == ([fresh], False, [6])
 
 
 async def test_clicks_are_answered_while_an_edit_hangs_and_the_newest_frame_wins(wire, stack, clock):
@@ -138,7 +140,8 @@ async def test_clicks_are_answered_while_an_edit_hangs_and_the_newest_frame_wins
     release.set()
     clock.patience = None
     await clock.advance()
-    assert (table.text, wire.discord.counts["token_edit"]) == (newest, 3)
+    # The refused try, the one that hung, its repair, and one of the private answer to /hit.
+    assert (table.text, wire.discord.counts["token_edit"]) == (newest, 4)
 
 
 async def test_timers_and_payouts_never_wait_for_a_request(wire, stack, clock):
@@ -148,7 +151,7 @@ async def test_timers_and_payouts_never_wait_for_a_request(wire, stack, clock):
     wire.fail("token_edit", asyncio.Event())
     await clock.advance(130)
     [table] = wire.discord.messages.values()
-    assert ("Balance 1,100" in table.text, await wire.wallet()) == (True, (1100, 0))
+    assert (balance(table), await wire.wallet()) == (1100, (1100, 0))
 
 
 async def test_a_server_error_is_retried(wire, stack, clock):
@@ -157,7 +160,7 @@ async def test_a_server_error_is_retried(wire, stack, clock):
     wire.fail("token_edit", (404, 10015))
     wire.fail("channel_edit", (503, 0), (503, 0))
     await clock.advance(130)
-    assert ("Balance 1,100" in table.text, wire.discord.counts["channel_edit"]) == (True, 3)
+    assert (balance(table), wire.discord.counts["channel_edit"]) == (1100, 3)
 
 
 async def test_a_frame_that_discord_refuses_is_not_sent_again(wire, stack, clock):
@@ -186,25 +189,33 @@ async def test_automod_gets_the_table_without_names(wire, stack):
 async def test_a_click_on_the_last_message_counts_after_a_friend_moved_the_table(wire, stack, clock):
     stack("T T 7 T T T")
     stack("T T 7 2 2 T")
-    await wire.slash(BO, "table")
-    old = (await wire.slash(ADA, "table")).message
+    old = (await wire.slash(BO, "table")).message
+    await wire.slash(ADA, "table")
     await clock.advance(50)
     seen = old.snapshot()
     for user in (ADA, BO, BO):
         await wire.click(user, seen, "Deal me in")
-    [live] = [message for message in wire.discord.messages.values() if message.buttons]
-    assert (live.text.count("12 · bet 10"), "20 beats 17" in old.text) == (2, True)
+    await clock.advance(2)
+    [live] = wire.public()
+    assert (totals(live), "2 of 2 win" in live.text, wire.exists(old)) == ([12, 12], True, False)
     assert await wire.wallet(BO) == (1000, 10)
 
 
 async def test_a_slow_answer_does_not_leave_buttons_on_a_message_that_the_table_left(wire, clock):
+    await wire.slash(MODERATOR_ID, "mod settings", setting="betting_seconds", value="60")
     old, release = (await wire.slash(ADA, "table")).message, asyncio.Event()
+    await clock.advance(20)
+    wire.fail("token_delete", (403, 50013))
+    wire.fail("channel_edit", (403, 50013))
     wire.fail("callback", release)
     await wire.discord.click(BO, SERVER, old, old.buttons["Deal me in"])
-    await until(lambda: wire.discord.counts["callback"] == 2)
+    await until(lambda: wire.discord.counts["callback"] == 3)
     fresh = (await wire.slash(ADA, "table")).message
+    clock.patience = 0.05
+    await clock.advance(2)
+    clock.patience = None
     release.set()
-    await until(lambda: wire.served == 3)
+    await until(lambda: wire.served == 4)
     await clock.advance()
     assert (old.buttons, fresh.text.count("in for 10")) == ({}, 2)
 
@@ -224,7 +235,8 @@ async def test_a_new_tournament_leaves_the_last_ones_message_alone(wire, clock):
     old = (await wire.slash(ADA, "tournament")).message
     await clock.advance(61)
     await wire.slash(ADA, "tournament")
-    assert "cancelled" in old.text
+    await clock.advance(5)
+    assert (wire.exists(old), "called off" in old["embeds"][0]["title"]) == (True, True)
 
 
 async def test_a_gift_that_automod_hides_is_still_answered(wire):
@@ -262,7 +274,7 @@ async def test_a_lost_database_is_refused_in_plain_words(wire, stack, tmp_path, 
     assert (refusal.private, "did not happen" in refusal.text) == (True, True)
     moved.rename(tmp_path / "blackjack.db")
     await wire.click(ADA, table, "Hit")
-    assert "6 · bet 100" in table.text
+    assert totals(table) == [6]
     caplog.clear()
 
 
@@ -271,5 +283,9 @@ async def test_a_reconnect_restarts_the_timers_and_does_not_sync_again(wire, sta
     table = await wire.deal()
     await clock.advance(100)
     await wire.discord.shards[0].send_json({"op": 7, "d": None})
-    await until(lambda: f"<t:{clock.now() + 120:.0f}:R>" in table.text)
+    await until(lambda: wire.discord.counts["token_edit"])
+    await clock.advance(119)
+    assert "Hit" in table.buttons
+    await clock.advance(10)
+    assert "Hit" not in table.buttons
     assert (wire.discord.counts["sync"], wire.discord.counts["identify"]) == (0, 0)

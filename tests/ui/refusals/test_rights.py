@@ -91,7 +91,7 @@ async def test_a_round_of_a_direct_message_is_its_players_alone(scene, stack):
 
 async def test_nothing_is_staked_or_posted_outside_the_channels_for_play(scene):
     table = await scene.shown(BO, "table")
-    form = await scene.click(BO, table, "Change bet")
+    form = await scene.click(BO, table, "Bet…")
     allowed = await scene.wire.add_channel("casino")
     await scene.set(channels=allowed.id)
     for command in ("blackjack", "table", "tournament", "leaderboard"):
