@@ -57,15 +57,16 @@ def test_the_example_config_shows_every_key_at_its_default():
         ("move", Move),
         ("outcome", Outcome),
         ("setting", SECTIONS),
+        ("setting_name", SECTIONS),
     ],
 )
 def test_every_name_has_its_words(section, names):
-    assert {key.partition(".")[2] for key in words_in().catalogue if key.startswith(f"{section}.")} == set(names)
+    assert {key.removesuffix(".one") for key in words_in().section(section)} == set(names)
 
 
 def test_words_that_are_asked_for_exist_and_the_rest_are_used():
     sections = "|".join({key.partition(".")[0] for key in words_in().catalogue})
-    asked = set(re.findall(rf'"((?:{sections})\.\w+)"', SOURCE))
+    asked = set(re.findall(rf"""["']((?:{sections})\.\w+)["']""", SOURCE))
     assert asked | {f"action.{kind}" for kind in ActionKind} <= words_in().catalogue.keys()
     built = tuple(re.findall(r'f"((?:\w+\.)+)\{', SOURCE))
     assert [

@@ -2,7 +2,7 @@
 
 import json
 from enum import StrEnum, auto
-from typing import TypedDict, Unpack
+from typing import NamedTuple, TypedDict, Unpack
 
 from msgspec import Struct
 
@@ -80,6 +80,19 @@ class SettingChange(Struct, frozen=True):
         return Details(subject=self.key, old=json.dumps(self.old), new=json.dumps(self.new))
 
 
+class LogLine(NamedTuple):
+    action: Action
+    undone: Action | None = None
+    """What the action took back, if it is an undo."""
+
+
+class LogPage(NamedTuple):
+    number: int
+    lines: list[LogLine]
+    """Newest first."""
+    has_more: bool
+
+
 def action_key(number: int) -> str:
     """The key of an action's entries, by which its undo finds them."""
     return f"{ACTION_KEY}{number}"
@@ -115,7 +128,10 @@ def log_action(
     return action
 
 
-async def page_of_actions(server: Server, page: int) -> tuple[list[Action], bool]:
-    """Newest first, and whether there are older ones."""
-    actions = await server.queries.actions(server.id, (page - 1) * _PAGE_SIZE, _PAGE_SIZE + 1)
-    return actions[:_PAGE_SIZE], len(actions) > _PAGE_SIZE
+async def page_of_actions(server: Server, page: int) -> LogPage:
+    found = await server.queries.actions(server.id, (page - 1) * _PAGE_SIZE, _PAGE_SIZE + 1)
+    lines = [
+        LogLine(action, await server.queries.action(server.id, action.undoes) if action.undoes else None)
+        for action in found[:_PAGE_SIZE]
+    ]
+    return LogPage(page, lines, has_more=len(found) > _PAGE_SIZE)

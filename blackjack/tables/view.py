@@ -56,6 +56,14 @@ class SeatView(Struct, frozen=True):
     chips: int | None = None
     """In a tournament: what its player had at the deal, or has once the results are shown."""
 
+    @property
+    def is_insured(self) -> bool:
+        return any(wager.side_bet is SideBet.INSURANCE for wager in self.side_bets)
+
+    @property
+    def took_even_money(self) -> bool:
+        return self.even_money and self.is_insured
+
 
 class RoundView(Struct, frozen=True):
     """The cards of a round that are face up."""

@@ -7,6 +7,7 @@ import discord
 
 from blackjack.core.member import Caller, Member
 from blackjack.core.server import DIRECT_MESSAGES
+from blackjack.moderation.log import LogLine
 from blackjack.text.names import clean_name
 from blackjack.ui.confirmations import Confirmation
 from blackjack.ui.context import Context
@@ -44,6 +45,18 @@ class Request:
     @property
     def look(self) -> Look:
         return Look(self.words, self.context.emoji.show)
+
+    @property
+    def picked(self) -> list[str]:
+        """What was picked in a menu. Any other interaction picks nothing."""
+        data: Any = self.interaction.data
+        return list(data.get("values", ()))
+
+    @property
+    def typed_in_form(self) -> str:
+        """The text of a form that has one field."""
+        data: Any = self.interaction.data
+        return str(data["components"][0]["component"]["value"])
 
     # Checks, made each time that a command or button runs
 
@@ -92,7 +105,8 @@ class Request:
         token = self.context.confirmations.add(Confirmation(self.user_id, rank, run, rows))
         await self.reply.private(**confirmation(self.words, preview, token))
 
-    def report(self, action: Action) -> str:
+    def report(self, action: Action, undone: Action | None = None) -> str:
         """Post a moderator's action in the log channel, and return the words for the moderator."""
-        self.context.outbox.posts.post(self.server.settings.server.log_channel, log_post(self.words, action))
-        return action_answer(self.words, action)
+        line = LogLine(action, undone)
+        self.context.outbox.posts.post(self.server.settings.server.log_channel, log_post(self.words, line))
+        return action_answer(self.words, line)

@@ -112,6 +112,13 @@ class StandIn:
             data |= {"values": [str(place.id) for place in picked], "resolved": self.places.resolved(picked)}
         return await self._interact(3, user_id, server_id, int(message["channel_id"]), data, message)
 
+    async def choose(self, user_id, server_id, message, value):
+        """Pick one of the listed values in a message's menu."""
+        menu = message.select
+        assert value in [option["value"] for option in menu["options"]]
+        data = {"custom_id": menu["custom_id"], "component_type": menu["type"], "values": [value]}
+        return await self._interact(3, user_id, server_id, int(message["channel_id"]), data, message)
+
     async def submit(self, opened, *texts):
         """Fill in the form that answered an interaction."""
         data = payloads.filled_form(opened.form, texts)

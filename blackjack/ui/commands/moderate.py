@@ -16,6 +16,7 @@ from blackjack.ui.request import Request, member_of
 from blackjack.ui.routes import Routes
 from blackjack.ui.screens.history import history_screen, round_screen
 from blackjack.ui.screens.moderation import import_preview, log_screen, new_season_preview, undo_preview
+from storage.rows import Action
 
 routes = Routes()
 
@@ -71,15 +72,14 @@ async def undo_command(
 
     async def run() -> str:
         progress = await undo.undo(request.tables, request.caller, found.number, clean_text(reason))
-        return _report_progress(request, progress)
+        return _report_progress(request, progress, undone=found)
 
     await request.ask_to_confirm(undo_preview(request.words, found), run, rank)
 
 
 @routes.command("mod log")
 async def log_command(request: Request, page: PageNumber = 1) -> None:
-    found, has_more = await page_of_actions(request.server, page)
-    await request.reply.page(**log_screen(request.words, found, page, has_more))
+    await request.reply.page(**log_screen(request.words, await page_of_actions(request.server, page)))
 
 
 @routes.click("log")
@@ -132,8 +132,8 @@ async def _download(request: Request, file: discord.Attachment) -> bytes:
         raise FileNotDelivered from None
 
 
-def _report_progress(request: Request, progress: Progress) -> str:
-    lines = [request.report(progress.action)]
+def _report_progress(request: Request, progress: Progress, undone: Action | None = None) -> str:
+    lines = [request.report(progress.action, undone)]
     if not progress.finished:
         lines.append(request.words.say("mod.unfinished"))
     return "\n".join(lines)

@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import Any
 
 import discord
 from discord import app_commands
@@ -16,7 +15,7 @@ from blackjack.tables.refusals import Offers, OldButton, OwnHandInstead, Stale
 from blackjack.tables.seating.tournament import MAX_TOURNAMENT_HANDS, AskedTerms
 from blackjack.tables.stored import TableKind
 from blackjack.tables.view import Departure, TableView, TournamentView
-from blackjack.text.amounts import Exact, TypedAmount
+from blackjack.text.amounts import Exact
 from blackjack.text.names import clean_text
 from blackjack.ui.delivery.publisher import Publisher
 from blackjack.ui.options import AmountText
@@ -169,7 +168,7 @@ async def choose_bet(request: Request, key: str) -> None:
     if key != TableKind.SOLO.key(request.user_id):
         raise OldButton
     request.require_play_channel()
-    chosen = await actions.choose_bet(request.tables, request.caller, _typed_in_form(request))
+    chosen = await actions.choose_bet(request.tables, request.caller, request.words.read_amount(request.typed_in_form))
     view = chosen.table.view()
     if view.is_open and request.reply.table_message:
         await _show(request, chosen.table)
@@ -181,7 +180,12 @@ async def choose_bet(request: Request, key: str) -> None:
 @routes.click("stake")
 async def bet_by_form(request: Request, key: str) -> None:
     request.require_play_channel()
-    await _show_bet(request, await actions.bet_by_command(request.tables, request.caller, key, _typed_in_form(request)))
+    await _show_bet(
+        request,
+        await actions.bet_by_command(
+            request.tables, request.caller, key, request.words.read_amount(request.typed_in_form)
+        ),
+    )
 
 
 @routes.click("deal")
@@ -199,11 +203,6 @@ async def play(request: Request) -> None:
         request.tables, request.caller, actions.key_for_credits(request.tables, request.caller)
     )
     await request.reply.update(view=button_controls(request.words, offer_buttons(offers)))
-
-
-def _typed_in_form(request: Request) -> TypedAmount:
-    form: Any = request.interaction.data
-    return request.words.read_amount(form["components"][0]["component"]["value"])
 
 
 async def _bet_or_bring_back(request: Request, key: str, text: str | None) -> BetResult:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from blackjack.engine.cards import ACE, VALUES, Card, is_natural, score
 from blackjack.engine.hands import Hand
-from blackjack.engine.payout import Result, early_loss
+from blackjack.engine.payout import Outcome, Result, early_loss
+from blackjack.engine.side_bets import SideBet
 from blackjack.tables.phases import Phase
 from blackjack.tables.view import RoundView, SeatView, SideBetView
 from blackjack.text.words import Words
@@ -55,7 +56,10 @@ def round_lines(look: Look, round_: RoundView, phase: Phase, is_solo: bool = Fal
 def _hands_of(holder: SeatView, name: str, phase: Phase) -> Iterator[_ShownHand]:
     for index, hand in enumerate(holder.seat.hands):
         if holder.payout:
-            result = holder.payout.hands[index]
+            # Even money is a blackjack and its insurance, which its player thinks of as one payout.
+            result = (
+                Result(Outcome.NATURAL, holder.payout.net) if holder.took_even_money else holder.payout.hands[index]
+            )
             yield _ShownHand(holder, index, hand, name, marks.OF_OUTCOME[result.outcome], result)
         else:
             yield _ShownHand(holder, index, hand, name, marks.in_play(holder, index, phase), early_loss(hand))
@@ -93,14 +97,14 @@ def _large(look: Look, shown: _ShownHand, is_solo: bool) -> list[str]:
         label = row(f"{shown.mark} {holding}", *_large_amounts(words, shown), *_chips(words, shown))
     lines = [label + _ending(shown), _large_cards(look, shown.hand.cards)]
     if shown.is_last:
-        lines += [_side_bet(words, wager) for wager in holder.side_bets]
+        lines += [_side_bet(words, wager) for wager in _side_bets(holder)]
     return lines
 
 
 def _holding_key(shown: _ShownHand) -> str:
     hand = shown.hand
     if hand.natural:
-        return "table.has_blackjack"
+        return "table.has_even_money" if shown.holder.took_even_money else "table.has_blackjack"
     if hand.bust:
         return "table.has_bust"
     if hand.surrendered:
@@ -131,7 +135,7 @@ def _compact(look: Look, shown: _ShownHand) -> str:
         total = words.say("table.soft", total=hand.total) if _counts_as_soft(shown) else str(hand.total)
         cells = [f"{start} {bold(total)} {shown.name}", words.amount(hand.bet)]
     if shown.is_last:
-        cells += [_brief_side_bet(words, wager) for wager in shown.holder.side_bets]
+        cells += [_brief_side_bet(words, wager) for wager in _side_bets(shown.holder)]
     return row(*cells, *_chips(words, shown)) + _ending(shown)
 
 
@@ -148,6 +152,11 @@ def _ending(shown: _ShownHand) -> str:
     """Before the results, the hand's own mark says it."""
     holder = shown.holder
     return f" {marks.OF_ENDING[holder.ending]}" if holder.ending and holder.payout else ""
+
+
+def _side_bets(holder: SeatView) -> list[SideBetView]:
+    """Even money is told as a part of its hand."""
+    return [wager for wager in holder.side_bets if not (holder.even_money and wager.side_bet is SideBet.INSURANCE)]
 
 
 def _side_bet(words: Words, wager: SideBetView) -> str:

@@ -2,7 +2,6 @@
 
 from blackjack.engine.cards import is_natural, score
 from blackjack.engine.payout import Outcome, Payout
-from blackjack.engine.side_bets import SideBet
 from blackjack.tables.view import RoundView, SeatView
 from blackjack.text.words import Words
 from blackjack.ui.screens import marks
@@ -14,9 +13,9 @@ def headline(words: Words, round_: RoundView) -> str:
     paid = _paid(round_)
     if not paid:
         return words.say("headline.withdrawn")
-    if len(round_.seats) == 1:
-        return _for_one(words, *paid[0])
     total, _ = score(round_.dealer)
+    if len(round_.seats) == 1:
+        return _for_one(words, *paid[0], dealer_total=total)
     if total > 21:
         dealer = words.say("headline.dealer_busts")
     elif is_natural(round_.dealer):
@@ -40,15 +39,16 @@ def _paid(round_: RoundView) -> list[tuple[SeatView, Payout]]:
     return [(holder, holder.payout) for holder in round_.seats if holder.payout and not holder.seat.withdrawn]
 
 
-def _for_one(words: Words, holder: SeatView, payout: Payout) -> str:
+def _for_one(words: Words, holder: SeatView, payout: Payout, dealer_total: int) -> str:
     net, outcome = payout.net, payout.hands[0].outcome
-    insured = [wager for wager in holder.side_bets if wager.side_bet is SideBet.INSURANCE]
-    if insured and holder.even_money:
+    if holder.took_even_money:
         return f"{marks.NATURAL} {words.say('headline.even_money', net=net)}"
-    if insured and outcome is Outcome.DEALER_NATURAL:
+    if holder.is_insured and outcome is Outcome.DEALER_NATURAL:
         return words.say("headline.insured")
     if len(payout.hands) > 1:
         won = len([hand for hand in payout.hands if hand.net > 0])
         return f"{marks.of_net(net)} {words.say('headline.split', count=won, hands=len(payout.hands), net=net)}"
     key = "headline.push_with_net" if outcome is Outcome.PUSH and net else f"outcome.{outcome}"
-    return f"{marks.OF_OUTCOME[outcome]} {words.say(key, net=net)}"
+    return (
+        f"{marks.OF_OUTCOME[outcome]} {words.say(key, net=net, total=holder.seat.hands[0].total, dealer=dealer_total)}"
+    )

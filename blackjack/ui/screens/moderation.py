@@ -4,7 +4,16 @@ from collections.abc import Iterable
 
 import discord
 
-from blackjack.moderation.log import ON_BALANCES, ON_MANY_BALANCES, UNDOABLE, ActionKind, BulkTotals, SettingChange
+from blackjack.moderation.log import (
+    ON_BALANCES,
+    ON_MANY_BALANCES,
+    UNDOABLE,
+    ActionKind,
+    BulkTotals,
+    LogLine,
+    LogPage,
+    SettingChange,
+)
 from blackjack.moderation.new_season import SeasonTotals
 from blackjack.moderation.sheets import Balance, Sheet
 from blackjack.text.names import literal
@@ -12,33 +21,37 @@ from blackjack.text.words import Words
 from blackjack.ui.payload import Payload
 from blackjack.ui.screens.buttons import pager
 from blackjack.ui.screens.settings import setting_value
-from blackjack.ui.screens.style import GREY, bold, embed_of, name_or_mention, row
+from blackjack.ui.screens.style import GREY, bold, embed_of, name_or_mention, row, subtext
 from storage.rows import Action
 
 _SAMPLE_ROWS = 3
 
 
-def action_answer(words: Words, action: Action) -> str:
+def action_answer(words: Words, line: LogLine) -> str:
     """For the moderator who took it."""
-    text = describe_action(words, action)
-    return "\n".join([text, words.say("mod.undo_hint")]) if action.kind in UNDOABLE else text
+    text = describe_action(words, line)
+    return "\n".join([text, words.say("mod.undo_hint")]) if line.action.kind in UNDOABLE else text
 
 
-def log_post(words: Words, action: Action) -> Payload:
+def log_post(words: Words, line: LogLine) -> Payload:
     """It ends with the ids, since names can be changed and copied, and mentions in an embed often show raw."""
+    action = line.action
     key = "action.ids_with_member" if action.target_id else "action.ids"
     ids = words.say(key, moderator_id=action.moderator_id, member_id=action.target_id)
-    return {"embed": discord.Embed(description=describe_action(words, action), colour=GREY).set_footer(text=ids)}
+    return {"embed": discord.Embed(description=describe_action(words, line), colour=GREY).set_footer(text=ids)}
 
 
-def log_screen(words: Words, actions: list[Action], page: int, has_more: bool) -> Payload:
-    lines = [describe_action(words, action) for action in actions] or [words.say("mod.log_empty")]
-    embed = embed_of(words.say("mod.log_title"), lines).set_footer(text=words.say("board.page", page=page))
-    return {"embed": embed, "view": pager(words, "log", page, has_more)}
+def log_screen(words: Words, page: LogPage) -> Payload:
+    nothing = words.say("mod.log_empty" if page.number == 1 else "mod.log_past_end")
+    text = "\n\n".join([describe_action(words, line) for line in page.lines]) or nothing
+    embed = embed_of(words.say("mod.log_title"), [text])
+    if page.number > 1 or page.has_more:
+        embed.set_footer(text=words.say("mod.log_page", page=page.number))
+    return {"embed": embed, "view": pager(words, "log", page.number, page.has_more)}
 
 
 def undo_preview(words: Words, action: Action) -> str:
-    lines = [words.say("mod.undo_preview"), describe_action(words, action)]
+    lines = [words.say("mod.undo_preview"), describe_action(words, LogLine(action))]
     if action.kind in ON_BALANCES:
         lines.append(words.say("mod.undo_withdraws"))
     return "\n".join(lines)
@@ -62,7 +75,7 @@ def import_preview(words: Words, sheet: Sheet, kept: list[Balance], before: int)
         return [words.say("mod.column", title=title) for title in titles if title]
 
     lines = [
-        words.say("mod.import_question", members=len(kept)),
+        words.say("mod.import_question", count=len(kept)),
         words.say("mod.import_columns", titles=quoted([sheet.id_column, sheet.balance_column, sheet.name_column])),
     ]
     if sheet.left_columns:
@@ -77,8 +90,11 @@ def import_preview(words: Words, sheet: Sheet, kept: list[Balance], before: int)
     return "\n".join([*lines, words.say("mod.import_effect")])
 
 
-def describe_action(words: Words, action: Action) -> str:
+def describe_action(words: Words, line: LogLine) -> str:
+    action = line.action
     lines = [f"`#{action.number}` {_what(words, action)}"]
+    if line.undone:
+        lines.append(f"> `#{line.undone.number}` {_what(words, line.undone)}")
     if action.shortfall:
         key = "action.short_one" if action.target_id else "action.short_many"
         lines.append(words.say(key, shortfall=action.shortfall, count=action.short_balances))
@@ -88,7 +104,7 @@ def describe_action(words: Words, action: Action) -> str:
         cells.append(literal(action.reason))
     if action.undone_by:
         cells.append(words.say("action.undone", number=action.undone_by))
-    return "\n".join([*lines, row(*cells)])
+    return "\n".join([*lines, subtext(row(*cells))])
 
 
 def _what(words: Words, action: Action) -> str:
@@ -99,7 +115,7 @@ def _what(words: Words, action: Action) -> str:
         return words.say(key, key=changed.key, old=old, new=new, undoes=action.undoes)
     if action.kind in ON_MANY_BALANCES:
         totals = BulkTotals.of(action)
-        return words.say(f"action.{action.kind}", members=totals.members, before=totals.before, after=totals.after)
+        return words.say(f"action.{action.kind}", count=totals.members, before=totals.before, after=totals.after)
     if action.kind == ActionKind.CLOSE_TABLE:
         return words.say("action.close_table", channel_id=action.subject)
     if not action.target_id:

@@ -1,17 +1,12 @@
-"""A server's settings and their values."""
+"""A setting and its value, in words."""
 
-from collections import defaultdict
 from typing import Any
-
-import discord
 
 from blackjack.core.settings import MOD_ROLE, PLAY_CHANNELS, SECTIONS, Settings, kind_of, value_of
 from blackjack.engine.rules import Rules
-from blackjack.text.names import literal
+from blackjack.text.names import literal_or_emoji
 from blackjack.text.words import Words
-from blackjack.ui.payload import Payload
 from blackjack.ui.screens.rules import edge_line
-from blackjack.ui.screens.style import GREEN
 
 _CHANNELS_LISTED = 3
 
@@ -27,20 +22,8 @@ def setting_value(words: Words, key: str, value: Any, brief: bool = False) -> st
     if isinstance(value, bool):
         return words.say("settings.on" if value else "settings.off")
     if isinstance(value, str):
-        return literal(value)
+        return literal_or_emoji(value) if key == "currency" else value.replace("_", " ")
     return f"{value:,g}" if isinstance(value, float) else f"{value:,}"
-
-
-def overview_screen(words: Words, settings: Settings, defaults: Settings) -> Payload:
-    lines_by_section = defaultdict(list)
-    for key, section in SECTIONS.items():
-        value = value_of(settings, key)
-        template = "settings.line" if value == value_of(defaults, key) else "settings.changed"
-        lines_by_section[section].append(words.say(template, key=key, value=setting_value(words, key, value)))
-    embed = discord.Embed(title=words.say("settings.title"), colour=GREEN)
-    for section, lines in lines_by_section.items():
-        embed.add_field(name=words.say(f"settings.sections.{section}"), value="\n".join(lines), inline=False)
-    return {"embed": embed.set_footer(text=words.say("settings.footer"))}
 
 
 def explain_setting(words: Words, settings: Settings, key: str) -> str:

@@ -5,7 +5,7 @@ async def test_a_bad_reset_is_logged_and_repaired(club):
     await club.private(club.mod, "mod reset", member=club.ada, reason="**oops** @everyone")
     await club.clock.advance(1)
     for text in (club.words(log.last_message), await club.private(club.mod, "mod log")):
-        assert "Reset Ada: 8,000 → 1,000\nby Mod" in text
+        assert "Reset Ada: 8,000 → 1,000 credits\n-# by Mod" in text
         assert "\\*\\*oops\\*\\* @\u200beveryone" in text
     assert "1,000 → 8,000" in await club.confirmed(club.mod, "mod undo")
     assert "has only 8,000" in await club.private(club.mod, "mod adjust", member=club.ada, amount="-9k")

@@ -214,4 +214,4 @@ async def test_channel_edits_that_were_refused_are_tried_again_after_a_click(wir
     await clock.advance(1)
     await wire.click(ADA, table, "Hit")
     await clock.advance(130)
-    assert "Balance 900" in table.text
+    assert "balance **900" in table.text

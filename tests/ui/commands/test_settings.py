@@ -8,8 +8,8 @@ async def test_settings_offer_choices_and_take_values_as_typed(club):
     await club.env.settle()
     assert await offers("value", "oth", setting="channels") == [str(other.id)]
     await club.set(max_bet="2.5k", turns="In order", deal_delay_seconds="0,5", currency="gems", channels=other.mention)
-    overview = await club.private(club.mod, "mod settings")
-    assert all(line in overview for line in ("`max_bet` 2,500", "`turns` in\\_order", "`deal_delay_seconds` 0.5"))
+    table = club.words(await club.press(club.mod, "Table", await club.slash(club.mod, "mod settings")))
+    assert all(line in table for line in ("Largest bet: 2,500", "Turns: in order", "Seconds between cards: 0.5"))
     assert "from 1 to 8" in (await club.set(decks=9))[0]
     assert "from 1 to 8" in await club.private(club.mod, "mod settings", setting="Decks")
     elsewhere = club.env.create_guild().create_text_channel("elsewhere")

@@ -60,7 +60,7 @@ async def test_actions_that_have_nothing_to_act_on(scene):
 async def test_an_adjustment_stays_between_zero_and_the_ceiling(scene):
     for amount in ("0", "lots"):
         await scene.refused(BadAmount, scene.mod("adjust", ADA, amount=amount))
-    await scene.refused(TakesTooMuch, scene.mod("adjust", ADA, amount="-1000.01"), "player1 has only 1,000,")
+    await scene.refused(TakesTooMuch, scene.mod("adjust", ADA, amount="-1000.01"), "player1 has only 1,000 credits,")
     await scene.set_balance(ADA, 10**12)
     await scene.refused(BalanceLimit, scene.mod("adjust", ADA, amount="0.01"), "1,000,000,000,000 at most")
 

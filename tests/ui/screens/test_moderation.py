@@ -29,42 +29,42 @@ async def act_in_every_way(world):
 
 async def read_log(world):
     """Oldest first: what was done, and by whom."""
-    lines, kinds = [], set()
-    for page in (1, 2, 3):
-        actions, has_more = await page_of_actions(world.server, page)
-        kinds |= {action.kind for action in actions}
-        lines += log_screen(words_in(), actions, page, has_more)["embed"].description.splitlines()
+    entries, kinds = [], set()
+    for number in (1, 2, 3):
+        page = await page_of_actions(world.server, number)
+        kinds |= {line.action.kind for line in page.lines}
+        entries += log_screen(words_in(), page)["embed"].description.split("\n\n")
     assert kinds == set(ActionKind)
-    done = [re.sub(r"^`#\d+` |\*\*", "", line) for line in lines[::2]]
-    return done[::-1], {line.split(" · ")[0] for line in lines[1::2]}
+    lines = [re.sub(r"`#\d+` |\*\*|-# | credits", "", entry).splitlines() for entry in reversed(entries)]
+    return [" ".join(entry[:-1]) for entry in lines], {entry[-1].split(" · ")[0] for entry in lines}
 
 
 ON_A_MEMBER = [
     "Adjusted user101: 1,100 → 1,500",
-    "Undid #1 for user101: 1,500 → 1,100",
+    "Undid #1 for user101: 1,500 → 1,100 > Adjusted user101: 1,100 → 1,500",
     "Reset user101: 1,100 → 1,000",
     "Banned user101",
-    "Undid #4 for user101",
+    "Undid #4 for user101 > Banned user101",
     "Banned user101",
     "Unbanned user101",
 ]
 ON_A_DELETED_MEMBER = [
     "Adjusted a deleted account",
-    "Undid #1",
+    "Undid #1 > Adjusted a deleted account",
     "Reset a deleted account",
     "Banned a deleted account",
-    "Undid #4",
+    "Undid #4 > Banned a deleted account",
     "Banned a deleted account",
     "Unbanned a deleted account",
 ]
 ON_THE_SERVER = [
     "Set `min_bet`: 5 → 6",
-    "Undid #8 for `min_bet`: 6 → 5",
+    "Undid #8 for `min_bet`: 6 → 5 > Set `min_bet`: 5 → 6",
     "Closed the tables in <#77>",
-    "Imported 1 balances, in total: 1,000 → 700",
-    "Undid #11",
+    "Imported 1 balance: 1,000 → 700",
+    "Undid #11 > Imported 1 balance: 1,000 → 700",
     "New season for 3 members, in total: 3,100 → 3,000",
-    "Undid #13",
+    "Undid #13 > New season for 3 members, in total: 3,100 → 3,000",
 ]
 
 

@@ -20,8 +20,9 @@ from blackjack.ui.delivery.rights import AnyChannel, invite_link, is_hidden, kno
 from blackjack.ui.ranks import rank_to_change
 from blackjack.ui.refusals import EveryoneAsModerators
 from blackjack.ui.request import Request
-from blackjack.ui.screens.buttons import controls
+from blackjack.ui.screens.buttons import button_controls
 from blackjack.ui.screens.settings import explain_setting
+from blackjack.ui.screens.settings_panel import back_button
 
 _SHOW_PICKER = "?"
 _NOTHING = ("none", "off", "all", "default")
@@ -70,9 +71,8 @@ def _named(request: Request, key: str) -> list[discord.Role | AnyChannel]:
 
 
 def _picked(request: Request) -> list[int]:
-    """The ids that this interaction picked. A command picks none."""
-    data: Any = request.interaction.data
-    return [int(value) for value in data.get("values", ())]
+    """The ids that this interaction picked. The panel's menu, which leads to a picker, picks a name."""
+    return [int(value) for value in request.picked if value.isdecimal()]
 
 
 # Showing
@@ -109,7 +109,7 @@ def _picker(request: Request, key: str) -> discord.ui.View:
         select = discord.ui.RoleSelect(**options)
     else:
         select = discord.ui.ChannelSelect(channel_types=_channel_kinds(key), **options)
-    return controls([select])
+    return button_controls(request.words, [back_button(key)]).add_item(select)
 
 
 def _missing_rights(key: str, access: _Access) -> list[str]:
@@ -153,7 +153,7 @@ def _access(request: Request, guild: discord.Guild, channel_id: int) -> _Access 
 
 
 async def _answer(request: Request, key: str, text: str) -> None:
-    await request.reply.page(content="\n".join([text, *_notes(request, key)]), view=_picker(request, key))
+    await request.reply.page(content="\n".join([text, *_notes(request, key)]), embed=None, view=_picker(request, key))
 
 
 # Changing

@@ -10,25 +10,19 @@ from blackjack.text.names import clean_text
 from blackjack.text.numbers import ambiguous_mark, tidy
 from blackjack.ui.refusals import AmbiguousNumber
 from blackjack.ui.request import Request
-
-MAX_TEXT_LENGTH = 100
+from blackjack.ui.screens.settings_panel import MAX_TEXT_LENGTH, listed_values
 
 _SWITCH = {"on": True, "yes": True, "off": False, "no": False}
-_LISTED_NUMBERS = 24
 
 
 def offers(request: Request, key: str, typed: str) -> list[tuple[str, str]]:
     words, settings = request.words, request.server.settings
-    match kind_of(settings, key):
-        case inspect.BoolType():
-            found = [(words.say("settings.on"), "on"), (words.say("settings.off"), "off")]
-        case inspect.LiteralType(values=values):
-            found = [(str(value), str(value)) for value in values]
-        case inspect.IntType(ge=int(low), le=int(high)) if high - low < _LISTED_NUMBERS:
-            found = [(str(number), str(number)) for number in range(low, high + 1)]
-        case _:
-            texts = [typed.strip()[:MAX_TEXT_LENGTH], str(value_of(settings, key))]
-            found = [(text, text) for text in dict.fromkeys(texts) if text]
+    kind = kind_of(settings, key)
+    if isinstance(kind, inspect.BoolType):
+        found = [(words.say("settings.on"), "on"), (words.say("settings.off"), "off")]
+    else:
+        texts = listed_values(kind) or [typed.strip()[:MAX_TEXT_LENGTH], str(value_of(settings, key))]
+        found = [(text, text) for text in dict.fromkeys(texts) if text]
     return [*found, (words.say("settings.default"), "default")]
 
 
