@@ -11,7 +11,7 @@ from blackjack.core.clock import Clock
 from blackjack.engine.round import Deal, Round
 from blackjack.engine.rules import Rules
 from blackjack.moderation.sheets import MAX_IMPORT_ROWS
-from blackjack.reports import history
+from blackjack.reports import balances, history
 from blackjack.wallets.accounts import account_of
 from blackjack.worker import jobs
 from blackjack.worker.pool import Worker
@@ -51,13 +51,13 @@ async def reads(scratch):
             )
 
         async def stats():
-            await history.balance_over_time(server, await account_of(server, large.VETERAN))
+            await balances.balance_by_hand(server, await account_of(server, large.VETERAN))
 
-        oldest_page = partial(history.page_of_lines, server, large.VETERAN, 10_000)
+        middle_page = partial(history.page_of_lines, server, large.VETERAN, 2_500)
         report(
             "100,000 entries",
             stats_ms=await _milliseconds(stats),
-            history_ms=await _milliseconds(oldest_page),
+            history_ms=await _milliseconds(middle_page),
         )
 
 

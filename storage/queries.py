@@ -130,6 +130,11 @@ class Queries:
             return await self._all(Entry, query.where(entries.c.sequence.between(sequences.start, sequences.stop - 1)))
         return await self._all(Entry, query.where(entries.c.sequence.in_(sequences)))
 
+    async def change_in_stakes(self, server_id: int, user_id: int, sequences: range) -> int:
+        """What these entries added to the account's stakes, less what they released."""
+        query = _of(entries, server_id, user_id).with_only_columns(func.coalesce(func.sum(entries.c.held), 0))
+        return await self._one(int, query.where(entries.c.sequence.between(sequences.start, sequences.stop - 1))) or 0
+
     async def last_round(self, server_id: int, user_id: int) -> int | None:
         query = _of(entries, server_id, user_id).with_only_columns(entries.c.round)
         return await self._one(int, query.where(entries.c.round.is_not(None)).order_by(entries.c.sequence.desc()))

@@ -23,14 +23,15 @@ class StrategyCharts:
 
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
-        self._pictures: dict[tuple[Rules, tuple[str, ...]], bytes] = {}
+        self._pictures: dict[tuple[Rules, tuple[str, ...]], dict[str, bytes]] = {}
 
-    async def picture(self, rules: Rules, labels: dict[str, str]) -> bytes:
+    async def pictures(self, rules: Rules, labels: dict[str, str]) -> dict[str, bytes]:
+        """One for each section of the chart."""
         key = rules, tuple(labels.values())
         if key in self._pictures:
             return self._pictures[key]
         moves = chart(await self._runtime.odds.wait_for(rules))
-        picture = self._pictures[key] = await self._runtime.worker.run(jobs.draw_strategy, moves, labels)
+        pictures = self._pictures[key] = await self._runtime.worker.run(jobs.draw_strategy, moves, labels)
         if len(self._pictures) > _CHARTS_KEPT:
             del self._pictures[next(iter(self._pictures))]
-        return picture
+        return pictures

@@ -1,7 +1,7 @@
 """The strategy chart: the best first move by total, worked out from the values of the hands that make it."""
 
 from collections import defaultdict
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations, combinations_with_replacement, groupby
 from typing import Any
 
 from msgspec import Struct
@@ -39,6 +39,14 @@ def chart(odds: Odds) -> Chart:
         soft={f"A,{points}": _row(odds, [(ACE, points)]) for points in range(2, TEN)},
         pairs={f"{label(points)},{label(points)}": _row(odds, [(points, points)]) for points in UPCARDS},
     )
+
+
+def merged_totals(rows: dict[str, list[str]]) -> dict[str, list[str]]:
+    """The hard totals, with neighbours that play alike in one row, such as 13–14. The last stands for all above it."""
+    runs = [list(totals) for _, totals in groupby(rows, key=rows.__getitem__)]
+    merged = {f"{run[0]}–{run[-1]}" if len(run) > 1 else run[0]: rows[run[0]] for run in runs[:-1]}
+    lowest_of_last = runs[-1][0]
+    return merged | {f"{lowest_of_last}+": rows[lowest_of_last]}
 
 
 def opening_hands(odds: Odds) -> list[dict[str, Any]]:

@@ -49,6 +49,11 @@ def counts_without(decks: int, up: int) -> list[int]:
     return counts
 
 
+def chance_of_ten_under_ace(decks: int, hand: Sequence[int]) -> float:
+    """The chance that a dealer who shows an ace has blackjack, given the points of one hand."""
+    return (full_counts(decks)[-1] - hand.count(TEN)) / (len(DECK) * decks - len(hand) - 1)
+
+
 def split_index(points: int, up: int, hands_allowed: int) -> int:
     """Where `Odds.split` has a pair's value. It is laid out by pair, then upcard, then hands allowed from 2."""
     return ((points - 1) * len(POINTS) + up - 1) * (MAX_SPLIT_HANDS - 1) + hands_allowed - 2
@@ -86,10 +91,8 @@ class Odds(Struct, frozen=True):
                 case Move.DECLINE:
                     values[move] = 0.0
                 case Move.INSURE:
-                    tens = full_counts(self.rules.decks)[-1] - hand.count(TEN)
-                    unseen = len(DECK) * self.rules.decks - 3
                     # Insurance stakes half the bet, and comes back threefold if the hole card is a ten.
-                    values[move] = (3 * tens / unseen - 1) / 2
+                    values[move] = (3 * chance_of_ten_under_ace(self.rules.decks, hand) - 1) / 2
         return values
 
     def of_seat(self, round_: Round, index: int) -> dict[Move, float]:

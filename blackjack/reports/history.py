@@ -1,22 +1,26 @@
 """Looking back: a wallet's entries, and finished rounds with their proofs."""
 
+import math
+from functools import partial
+
 from msgspec import Struct
+from msgspec.structs import replace
 
 from blackjack.core.member import Member
 from blackjack.core.server import DIRECT_MESSAGES, Server
 from blackjack.engine.cards import Card
 from blackjack.engine.hands import Hand
 from blackjack.engine.proof import Proof, prove
-from blackjack.engine.rules import CREDIT
 from blackjack.reports.refusals import NoRound, NoRoundYet
+from blackjack.tables.registry import Tables
 from blackjack.tables.stored import RoundRecord, decode_record
 from blackjack.tables.view import RoundView, view_of_finished_round
-from blackjack.worker import jobs
-from blackjack.worker.pool import WorkerError
+from blackjack.wallets.reasons import EntryReason
 from storage.rows import Account, Entry, RoundRow
 
-PAGE_SIZE = 10
-_CHART_POINTS = 240
+ENTRIES_PER_PAGE = 20
+"""About ten rounds. A page is a range of entries, so the oldest is found as quickly as the newest."""
+_STAKES = (EntryReason.BET, EntryReason.DOUBLE, EntryReason.SPLIT, EntryReason.INSURE, EntryReason.BUY_IN)
 
 
 class Line(Struct, frozen=True):
@@ -29,12 +33,27 @@ class Line(Struct, frozen=True):
     record: RoundRecord | None = None
     seat: int = 0
 
+    @property
+    def net(self) -> int:
+        """What the entry gained or lost. A stake that goes out or comes back is neither."""
+        return self.entry.amount + self.entry.held
+
+
+class Change(Struct, frozen=True):
+    """A line of a history. A round's stakes have none of their own: they are in its net."""
+
+    line: Line
+    worth: int
+    """The balance after it, with whatever was then at stake."""
+
 
 class HistoryPage(Struct, frozen=True):
     number: int
-    lines: list[Line]
+    pages: int
+    changes: list[Change]
     """Newest first."""
-    has_more: bool
+    held: int = 0
+    """What is at stake now."""
 
 
 class PastRound(Struct, frozen=True):
@@ -67,16 +86,50 @@ async def lines(server: Server, user_id: int, sequences: range) -> list[Line]:
     return found
 
 
-async def page_of_lines(server: Server, user_id: int, page: int) -> HistoryPage:
+def round_in_play(tables: Tables, user_id: int) -> int | None:
+    """The user's round whose results are not shown yet. It is paid before the dealer's cards are revealed."""
+    table = tables.of_player(user_id)
+    return table.state.round_number if table and table.has_cards(user_id) else None
+
+
+async def page_of_lines(server: Server, user_id: int, page: int, in_play: int | None = None) -> HistoryPage:
+    """The round `in_play` counts as still at stake, even if it is paid."""
     account = await server.queries.account(server.id, user_id)
     if account and account.season < (await server.queries.server(server.id)).season:
         # A wallet gets its entry for a new season when it is next used.
         account = await server.commit(
             [user_id], lambda book: None if book.is_erased(user_id) else book.open_account(user_id)
         )
-    last = (account.entries if account else 0) - (page - 1) * PAGE_SIZE
-    found = await lines(server, user_id, range(last - PAGE_SIZE + 1, last + 1))
-    return HistoryPage(page, found[::-1], has_more=last > PAGE_SIZE)
+    if account is None:
+        return HistoryPage(page, 0, [])
+    pages = math.ceil(account.entries / ENTRIES_PER_PAGE)
+    if page > pages:
+        return HistoryPage(page, pages, [])
+    last = account.entries - (page - 1) * ENTRIES_PER_PAGE
+    held = await _held_after(server, account, last)
+    changes = []
+    for line in reversed(await lines(server, user_id, range(last - ENTRIES_PER_PAGE + 1, last + 1))):
+        if line.entry.reason not in _STAKES:
+            changes.append(Change(line, line.entry.balance + held))
+        held -= line.entry.held
+    return _before_payout(HistoryPage(page, pages, changes, account.held), in_play)
+
+
+def _before_payout(page: HistoryPage, round_number: int | None) -> HistoryPage:
+    for index, change in enumerate(page.changes):
+        entry = change.line.entry
+        if entry.round and entry.round == round_number:
+            since = [replace(later, worth=later.worth - change.line.net) for later in page.changes[:index]]
+            return replace(page, changes=since + page.changes[index + 1 :], held=page.held - entry.held)
+    return page
+
+
+async def _held_after(server: Server, account: Account, sequence: int) -> int:
+    """What was at stake after an entry. It is summed from whichever end of the history is nearer."""
+    change_in_stakes = partial(server.queries.change_in_stakes, server.id, account.user_id)
+    if sequence <= account.entries // 2:
+        return await change_in_stakes(range(1, sequence + 1))
+    return account.held - await change_in_stakes(range(sequence + 1, account.entries + 1))
 
 
 async def past_round(server: Server, number: int | None, user_id: int) -> PastRound:
@@ -100,25 +153,3 @@ async def member_by_id(server: Server, user_id: int) -> Member:
     """Under the name that was last stored, or else their id."""
     names = await server.queries.names(server.id, [user_id])
     return Member(user_id, names.get(user_id) or str(user_id))
-
-
-async def balance_over_time(server: Server, account: Account) -> list[tuple[int, int]]:
-    """Evenly sampled, so a long history costs no more than a short one. A stake counts as still owned."""
-    # Stakes and payouts alternate, and an odd step samples both.
-    step = (account.entries // _CHART_POINTS) | 1
-    sequences = range(account.entries % step or step, account.entries + 1, step)
-    entries = await server.queries.entries(server.id, account.user_id, sequences)
-    if step == 1:
-        entries = [entry for entry in entries if entry.held <= 0]
-    return [(entry.at, entry.balance + max(entry.held, 0)) for entry in entries]
-
-
-async def balance_chart(server: Server, account: Account, title: str) -> bytes | None:
-    """None if there is too little to draw, or if the worker is too busy."""
-    points = [(at, balance / CREDIT) for at, balance in await balance_over_time(server, account)]
-    if len(points) < 2:
-        return None
-    try:
-        return await server.runtime.worker.run(jobs.draw_balances, points, title, keep_warm=True)
-    except WorkerError:
-        return None

@@ -4,6 +4,7 @@ from enum import StrEnum
 from functools import partial
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from blackjack.core.server import Server
 from blackjack.reports.refusals import NoSeason
@@ -12,6 +13,8 @@ from storage.boards import Measure, Ranking
 from storage.spans import ALL_TIME, DAY, WEEK, season_span
 
 PAGE_SIZE = 10
+PAST = "past"
+"""It stands where a period would, and asks for the winners of past seasons."""
 
 
 class Period(StrEnum):
@@ -22,7 +25,9 @@ class Period(StrEnum):
 
 
 _SPANS = {Period.TODAY: DAY, Period.WEEK: WEEK, Period.ALL_TIME: ALL_TIME}
-_WINNERS_SHOWN = 3
+_PLACES_SHOWN = 3
+_SEASONS_PER_PAGE = 3
+"""So many fit a message even if each has the most joint winners, with the longest names."""
 
 
 class BoardRequest(Struct, frozen=True):
@@ -38,13 +43,16 @@ class BoardPage(Struct, frozen=True):
     own: Ranking | None
     has_more: bool
     season_number: int
+    current_season: int
+    season_ends_at: int
+    """When the season shown is due to end, or 0."""
 
 
 class PastSeasons(Struct, frozen=True):
     """One page of the finished seasons."""
 
     number: int
-    winners: dict[int, list[Ranking]]
+    winners: dict[int, seasons.Winners]
     """By the number of the season, newest first."""
     has_more: bool
 
@@ -62,13 +70,15 @@ async def leaderboard(server: Server, asked: BoardRequest, user_id: int) -> Boar
     read = server.runtime.database.read
     rankings = await read(partial(board.page, skip=(asked.page - 1) * PAGE_SIZE, size=PAGE_SIZE + 1))
     own = next((ranking for ranking in rankings if ranking.user_id == user_id), None)
-    own = own or await read(partial(board.ranking_of, user_id=user_id))
-    return BoardPage(rankings[:PAGE_SIZE], own, len(rankings) > PAGE_SIZE, number)
+    if own is None and (own := await read(partial(board.ranking_of, user_id=user_id))):
+        names = await server.queries.names(server.id, [user_id])
+        own = replace(own, name=names.get(user_id, ""))
+    return BoardPage(rankings[:PAGE_SIZE], own, len(rankings) > PAGE_SIZE, number, len(counted), season.ends_at)
 
 
 async def past_seasons(server: Server, page: int) -> PastSeasons:
-    size = PAGE_SIZE // 2
+    size = _SEASONS_PER_PAGE
     *finished, _current = enumerate(await seasons.counted(server), 1)
     from_here = finished[::-1][(page - 1) * size :]
-    winners = {number: await seasons.top(server, season, _WINNERS_SHOWN) for number, season in from_here[:size]}
+    winners = {number: await seasons.winners(server, season, _PLACES_SHOWN) for number, season in from_here[:size]}
     return PastSeasons(page, winners, has_more=len(from_here) > size)

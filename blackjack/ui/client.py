@@ -60,9 +60,8 @@ class Bot(discord.AutoShardedClient):
 
     async def setup_hook(self) -> None:
         runtime = self.servers.runtime
-        if runtime.shards.leads:
-            register = functools.partial(register_commands, self.tree)
-            runtime.clock.spawn(self._keep_trying(register, "registering the commands"))
+        register = functools.partial(register_commands, self.tree, self.context)
+        runtime.clock.spawn(self._keep_trying(register, "registering the commands"))
         load_emoji = functools.partial(self.context.emoji.load, self, runtime)
         runtime.clock.spawn(self._keep_trying(load_emoji, "loading the card emoji"))
         for tables in self.servers.in_memory():

@@ -10,6 +10,7 @@ from blackjack.ui.card_emoji import CardEmoji
 from blackjack.ui.confirmations import Confirmations
 from blackjack.ui.delivery.outbox import Outbox
 from blackjack.ui.exports import Exports
+from blackjack.ui.shares import Shares
 
 
 class Context:
@@ -22,6 +23,7 @@ class Context:
         self.emoji = CardEmoji()
         self.confirmations = Confirmations(runtime.clock)
         self.exports = Exports()
+        self.shares = Shares()
         self.charts = StrategyCharts(runtime)
         self.command_ids = NO_COMMAND_IDS
         """It is replaced once Discord has told them."""

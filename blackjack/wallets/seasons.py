@@ -14,8 +14,17 @@ from storage.queries import LONGEST_SEASON_SECONDS
 from storage.rows import DAY_SECONDS, Season
 from storage.spans import ALL_TIME, ONLY_PERIOD, Span, season_span
 
+MOST_WINNERS = 20
 _RETRY_SECONDS = 60
 _DAY_ZERO = date(1970, 1, 1)
+
+
+class Winners(Struct, frozen=True):
+    """The richest of a season, with all who share the last of their places."""
+
+    rankings: list[Ranking]
+    has_more_tied: bool
+    """More share that place than a message has room for."""
 
 
 class Finale(Struct, frozen=True):
@@ -24,6 +33,7 @@ class Finale(Struct, frozen=True):
     server_id: int
     number: int
     rankings: list[Ranking]
+    has_more_tied: bool = False
 
 
 async def counted(server: Server) -> list[Season]:
@@ -47,9 +57,11 @@ def all_wallets(server: Server, current: Season) -> Board:
     return replace(board(server, Measure.CREDITS, ALL_TIME, ONLY_PERIOD, current), with_banned=True)
 
 
-async def top(server: Server, season: Season, size: int) -> list[Ranking]:
+async def winners(server: Server, season: Season, places: int) -> Winners:
     credits = board(server, Measure.CREDITS, season_span(season.season), ONLY_PERIOD, season)
-    return await server.runtime.database.read(partial(credits.page, skip=0, size=size))
+    rankings = await server.runtime.database.read(partial(credits.page, skip=0, size=MOST_WINNERS + 1))
+    placed = [ranking for ranking in rankings if ranking.rank <= places]
+    return Winners(placed[:MOST_WINNERS], has_more_tied=len(placed) > MOST_WINNERS)
 
 
 def begin(book: Book, ending: Season, new_id: int, ends_at: int, announce: bool) -> None:
@@ -111,7 +123,8 @@ async def finale(server: Server, following: Season) -> Finale | None:
         rows = {row.season: row for row in await server.queries.seasons(server.id)}
         await server.commit((), lambda book: book.save_season(replace(rows[following.season], announce=False)))
     earlier = [season for season in await counted(server) if season.season < following.season]
-    return Finale(server.id, len(earlier), await top(server, earlier[-1], 10))
+    top_ten = await winners(server, earlier[-1], 10)
+    return Finale(server.id, len(earlier), top_ten.rankings, top_ten.has_more_tied)
 
 
 def _next_month(book: Book, day: int) -> int:

@@ -25,7 +25,7 @@ def draw_balances(points: Sequence[tuple[int, float]], title: str) -> bytes:
     return charts.balances(points, title)
 
 
-def draw_strategy(chart: Chart, labels: Mapping[str, str]) -> bytes:
+def draw_strategy(chart: Chart, labels: Mapping[str, str]) -> dict[str, bytes]:
     from blackjack.pictures import charts
 
     return charts.strategy(chart, labels)

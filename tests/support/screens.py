@@ -1,9 +1,15 @@
 """What the stand-in's users have before them: messages, and the interactions that they start."""
 
 import asyncio
+import re
 from copy import deepcopy
 
 from tests.support.payloads import PRIVATE
+
+
+def without_links(text):
+    """With each linked command as the catalogue spells it."""
+    return re.sub(r"<(/[a-z -]+):\d+>", r"`\1`", text)
 
 
 class Interaction:
@@ -28,7 +34,7 @@ class Message(dict):
     @property
     def text(self):
         parts = [self["content"] or "", *(embed.get("description", "") for embed in self["embeds"])]
-        return "\n".join(filter(None, parts))
+        return without_links("\n".join(filter(None, parts)))
 
     @property
     def private(self):

@@ -66,3 +66,20 @@ def test_shares_are_made_to_fit():
 )
 def test_signed_amounts(text, amount):
     assert hundredths_of(read_amount(text), 900) == amount
+
+
+@pytest.mark.parametrize(
+    ("currency", "text", "hundredths"),
+    [
+        *[("Gems", text, 2500) for text in ("25 gems", "25GEMS", "25 gem", "25 credits", "25")],
+        ("gold coins", "2.5k gold coins", 250_000),
+        ("gems", "half gems", 500),
+        ("🪙", "25🪙", 2500),
+        *[("<:gem:123456789012345678>", f"25 {name}", 2500) for name in ("<:gem:123456789012345678>", ":gem:", "gem")],
+        ("k", "25k", 2_500_000),
+        ("5", "25", 2500),
+        *[("gems", text, None) for text in ("gems", "25 gold", "gems 25")],
+    ],
+)
+def test_the_currencys_name_may_follow_an_amount(currency, text, hundredths):
+    assert hundredths_of(words_in(currency=currency).read_amount(text), balance=1000) == hundredths

@@ -13,6 +13,7 @@ from blackjack.tables.kinds import stakes_of
 from blackjack.worker import jobs
 from storage.maintenance import audit
 from tests.support.fakes import run_job
+from tests.support.screens import without_links
 
 
 def words(message):
@@ -20,8 +21,9 @@ def words(message):
     message = getattr(message, "response", message)
     parts = [message.content]
     for embed in message.embeds:
-        parts += [embed.title, embed.description, *(field.value for field in embed.fields), embed.footer.text]
-    return re.sub(r"<:(\w+):\d+>", r"[\1]", "\n".join(filter(None, parts))).replace("**", "")
+        parts += [embed.title, embed.description, *(f"{field.name}\n{field.value}" for field in embed.fields)]
+        parts.append(embed.footer.text)
+    return re.sub(r"<:(\w+):\d+>", r"[\1]", without_links("\n".join(filter(None, parts)))).replace("**", "")
 
 
 class Club:

@@ -3,7 +3,7 @@
 from discord import app_commands
 
 from blackjack.reports import leaderboards
-from blackjack.reports.leaderboards import BoardRequest, Period
+from blackjack.reports.leaderboards import PAST, BoardRequest, Period
 from blackjack.ui.options import PageNumber
 from blackjack.ui.payload import Payload
 from blackjack.ui.request import Request
@@ -13,10 +13,8 @@ from storage.boards import Measure
 
 routes = Routes()
 
-_PAST = "past"
 
-
-@routes.command("leaderboard", server_only=True, choices={"by": list(Measure), "period": [*Period, _PAST]})
+@routes.command("leaderboard", server_only=True, choices={"by": list(Measure), "period": [*Period, PAST]})
 async def leaderboard(
     request: Request,
     by: str = Measure.CREDITS.value,
@@ -29,7 +27,9 @@ async def leaderboard(
 
 
 @routes.click("board")
-async def turn_page(request: Request, owner: str, measure: str, period: str, season: str, page: str) -> None:
+async def board_click(
+    request: Request, owner: str, measure: str, period: str, season: str, page: str, _row: str = ""
+) -> None:
     """Someone else's click gets a copy of their own, with their own rank."""
     screen = await _screen(request, measure, period, int(season), int(page))
     if int(owner) == request.user_id:
@@ -39,9 +39,9 @@ async def turn_page(request: Request, owner: str, measure: str, period: str, sea
 
 
 async def _screen(request: Request, measure: str, period: str, season: int, page: int) -> Payload:
-    pager_id = f"board:{request.user_id}:{measure}:{period}:{season}"
-    if period == _PAST and not season:
-        return past_seasons_screen(request.words, await leaderboards.past_seasons(request.server, page), pager_id)
+    if period == PAST and not season:
+        seasons = await leaderboards.past_seasons(request.server, page)
+        return past_seasons_screen(request.words, seasons, request.user_id)
     asked = BoardRequest(Measure(measure), Period.SEASON if season else Period(period), page, season or None)
     found = await leaderboards.leaderboard(request.server, asked, request.user_id)
-    return board_screen(request.words, asked, found, pager_id)
+    return board_screen(request.words, asked, found, request.user_id)

@@ -1,14 +1,16 @@
 """Learning and checking the game: help, rules, the coach, and proofs."""
 
+from blackjack.core.server import DIRECT_MESSAGES
 from blackjack.learning.hints import hint
 from blackjack.learning.strategy import player_ev
-from blackjack.reports import history
+from blackjack.reports import proofs
 from blackjack.tables import actions
 from blackjack.ui.options import RoundNumber
 from blackjack.ui.request import Request
 from blackjack.ui.routes import Routes
-from blackjack.ui.screens.history import proof_screen
-from blackjack.ui.screens.learning import help_screen, hint_screen, strategy_screen
+from blackjack.ui.screens.help import help_screen
+from blackjack.ui.screens.learning import hint_screen, strategy_screen
+from blackjack.ui.screens.proofs import verify_screen
 from blackjack.ui.screens.rules import rules_screen
 
 routes = Routes()
@@ -22,7 +24,9 @@ async def rules(request: Request) -> None:
 
 @routes.command("help")
 async def help_command(request: Request) -> None:
-    await request.reply.private(**help_screen(request.words, request.server.settings.rules, request.is_moderator))
+    in_server = request.server.id != DIRECT_MESSAGES
+    screen = help_screen(request.words, request.server.settings, in_server, request.is_moderator)
+    await request.reply.private(**screen)
 
 
 @routes.command("hint")
@@ -37,17 +41,17 @@ async def hint_click(request: Request, key: str) -> None:
 
 
 async def _hint(request: Request, key: str) -> None:
-    await request.reply.private(**hint_screen(request.words, hint(request.tables, key, request.user_id)))
+    await request.reply.private(**hint_screen(request.look, hint(request.tables, key, request.user_id)))
 
 
 @routes.command("strategy")
 async def strategy(request: Request) -> None:
     rules = request.server.settings.rules
-    picture = await request.context.charts.picture(rules, request.words.section("strategy"))
-    await request.reply.private(**strategy_screen(request.words, rules, picture))
+    pictures = await request.context.charts.pictures(rules, request.words.section("strategy"))
+    await request.reply.private(**strategy_screen(request.words, rules, pictures))
 
 
 @routes.command("verify")
 async def verify(request: Request, round: RoundNumber | None = None) -> None:
-    past = await history.past_round(request.server, round, request.user_id)
-    await request.reply.private(**proof_screen(request.words, past.proof()))
+    found = await proofs.verify(request.tables, request.caller, round)
+    await request.reply.private(**verify_screen(request.look, found))

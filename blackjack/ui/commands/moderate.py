@@ -91,7 +91,8 @@ async def log_page(request: Request, page: str) -> None:
 @routes.command("mod history")
 async def member_history(request: Request, member: discord.User, page: PageNumber = 1) -> None:
     owner = member_of(member)
-    found = await history.page_of_lines(request.server, owner.user_id, page)
+    in_play = history.round_in_play(request.tables, owner.user_id)
+    found = await history.page_of_lines(request.server, owner.user_id, page, in_play)
     await request.reply.private(**history_screen(request.look, found, owner, request.user_id))
 
 

@@ -3,15 +3,19 @@
 import discord
 
 from blackjack.core.member import Member
-from blackjack.reports import history
+from blackjack.core.server import DIRECT_MESSAGES
+from blackjack.reports import balances, history
 from blackjack.ui.options import AmountText, PageNumber
+from blackjack.ui.payload import Payload
 from blackjack.ui.ranks import Rank
 from blackjack.ui.request import Request, member_of
 from blackjack.ui.routes import Routes
 from blackjack.ui.screens.history import history_screen
-from blackjack.ui.screens.wallet import balance_screen, daily_screen, statistics_screen
+from blackjack.ui.screens.statistics import statistics_screen
+from blackjack.ui.screens.wallet import balance_screen, daily_screen, rescue_screen
 from blackjack.wallets import claims, gifts
 from blackjack.wallets.accounts import account_of
+from storage.rows import Account
 
 routes = Routes()
 
@@ -33,8 +37,7 @@ async def daily(request: Request) -> None:
 @routes.click("rescue")
 async def rescue(request: Request) -> None:
     claim = await claims.rescue(request.server, request.caller)
-    text = request.words.say("wallet.rescue", amount=claim.amount, balance=claim.balance)
-    await request.reply.update(content=text, view=None)
+    await request.reply.update(**rescue_screen(request.words, claim))
 
 
 @routes.command("give", server_only=True)
@@ -50,8 +53,27 @@ async def give(request: Request, member: discord.User, amount: AmountText) -> No
 async def stats(request: Request, member: discord.User | None = None) -> None:
     owner = request.other_member(member) or request.caller
     account = await account_of(request.server, owner.user_id)
-    chart = await history.balance_chart(request.server, account, request.words.say("stats.chart"))
-    await request.reply.private(**statistics_screen(request.words, owner.name, account, chart))
+    may_share = owner.user_id == request.user_id and account.hands > 0 and request.server.id != DIRECT_MESSAGES
+    await request.reply.private(**await _statistics(request, owner, account, may_share))
+
+
+@routes.click("share")
+async def share(request: Request) -> None:
+    """It posts the figures of whoever presses it, and goes away."""
+    request.require_server()
+    request.require_play_channel()
+    assert request.interaction.message
+    message_id = request.interaction.message.id
+    account = await account_of(request.server, request.user_id)
+    screen = await _statistics(request, request.caller, account, may_share=False)
+    await request.reply.update(view=None)
+    if request.context.shares.is_first(message_id):
+        await request.reply.public(**screen)
+
+
+async def _statistics(request: Request, owner: Member, account: Account, may_share: bool) -> Payload:
+    chart = await balances.balance_chart(request.server, account, request.words.say("stats.chart"))
+    return statistics_screen(request.words, owner.name, account, chart, may_share)
 
 
 @routes.command("history")
@@ -68,5 +90,6 @@ async def history_page(request: Request, owner: str, page: str) -> None:
 
 
 async def _show_history(request: Request, owner: Member, page: int) -> None:
-    found = await history.page_of_lines(request.server, owner.user_id, page)
+    in_play = history.round_in_play(request.tables, owner.user_id)
+    found = await history.page_of_lines(request.server, owner.user_id, page, in_play)
     await request.reply.page(**history_screen(request.look, found, owner, request.user_id))

@@ -1,56 +1,141 @@
 """The leaderboards, and the winners of past seasons."""
 
-import discord
+from itertools import groupby
 
-from blackjack.reports.leaderboards import BoardPage, BoardRequest, PastSeasons, Period
+import discord
+from discord import ButtonStyle
+
+from blackjack.reports.leaderboards import PAST, BoardPage, BoardRequest, PastSeasons, Period
 from blackjack.text.words import Words
 from blackjack.ui.payload import Payload
-from blackjack.ui.screens.buttons import pager
-from blackjack.ui.screens.style import GOLD, bold, embed_of, name_or_mention, row
-from blackjack.wallets.seasons import Finale
+from blackjack.ui.screens.buttons import Button, button_controls
+from blackjack.ui.screens.player_names import shortened
+from blackjack.ui.screens.style import GOLD, bold, embed_of, name_or_mention
+from blackjack.wallets.seasons import Finale, Winners
 from storage.boards import Measure, Ranking
 
-
-def board_screen(words: Words, asked: BoardRequest, page: BoardPage, pager_id: str) -> Payload:
-    if asked.season or asked.period is Period.SEASON:
-        when = words.say("board.season", number=page.season_number)
-    else:
-        when = words.say(f"choice.period.{asked.period}")
-    title = row(words.say("board.title"), words.say(f"choice.by.{asked.measure}"), when)
-    nobody = words.say("board.empty" if asked.page == 1 else "board.past_end")
-    if page.own:
-        own = words.say(f"board.own.{asked.measure}", rank=page.own.rank, value=page.own.value)
-    else:
-        own = words.say("board.absent")
-    lines = [*(_rows(words, page.rankings, asked.measure) or [nobody]), "", own]
-    return _paged(words, embed_of(title, lines, GOLD), pager_id, asked.page, page.has_more)
+_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+_GAP = "⋮"
+_LONGEST_NAME = 18
+"""With a rank and an amount, this much fits a line on a phone."""
+_MEASURE_ROW, _PERIOD_ROW, _PAGE_ROW = range(3)
 
 
-def past_seasons_screen(words: Words, page: PastSeasons, pager_id: str) -> Payload:
-    lines = []
-    for number, winners in page.winners.items():
-        lines += [words.say("board.past_season", number=number), *_winners(words, winners)]
-    embed = embed_of(words.say("board.past_title"), lines or [words.say("board.no_past")], GOLD)
-    return _paged(words, embed, pager_id, page.number, page.has_more)
+def board_screen(words: Words, asked: BoardRequest, page: BoardPage, reader_id: int) -> Payload:
+    is_past = page.season_number < page.current_season
+    title = words.say(f"board.title.{asked.measure}.{PAST if is_past else asked.period}", number=page.season_number)
+    lines = [*_board_lines(words, asked, page), words.say(f"board.about.{asked.measure}")]
+    if asked.period is Period.SEASON and not is_past:
+        lines += _season_lines(words, page)
+    season = page.season_number if is_past else 0
+    buttons = _choices(asked, season, reader_id)
+    buttons += _pager(_board_id(reader_id, asked.measure, asked.period, season), asked.page, page.has_more)
+    if page.current_season > 1:
+        buttons.append(Button("past_seasons", f"{_board_id(reader_id, asked.measure, PAST)}:1", row=_PAGE_ROW))
+    return _paged(words, embed_of(title, lines, GOLD), buttons, asked.page, page.has_more)
+
+
+def past_seasons_screen(words: Words, page: PastSeasons, reader_id: int) -> Payload:
+    seasons = [
+        "\n".join([words.say("board.past_season", number=number), *_winner_lines(words, number, winners)])
+        for number, winners in page.winners.items()
+    ]
+    text = "\n\n".join(seasons) or words.say("board.no_past" if page.number == 1 else "board.past_seasons_end")
+    buttons = _pager(_board_id(reader_id, Measure.CREDITS, PAST), page.number, page.has_more)
+    buttons.append(Button("this_season", f"{_board_id(reader_id, Measure.CREDITS, Period.SEASON)}:1", row=_PAGE_ROW))
+    return _paged(words, embed_of(words.say("board.past_title"), [text], GOLD), buttons, page.number, page.has_more)
 
 
 def finale_screen(words: Words, finale: Finale) -> Payload:
-    embed = embed_of(words.say("board.finale", number=finale.number), _winners(words, finale.rankings), GOLD)
+    lines = _winner_lines(words, finale.number, Winners(finale.rankings, finale.has_more_tied))
+    embed = embed_of(words.say("board.finale", number=finale.number), lines, GOLD)
     return {"embed": embed.set_footer(text=words.say("board.finale_footer"))}
 
 
-def _paged(words: Words, embed: discord.Embed, pager_id: str, page: int, has_more: bool) -> Payload:
-    embed.set_footer(text=words.say("board.page", page=page))
-    return {"embed": embed, "view": pager(words, pager_id, page, has_more)}
+# Lines
 
 
-def _winners(words: Words, rankings: list[Ranking]) -> list[str]:
-    return _rows(words, rankings, Measure.CREDITS) or [words.say("board.nobody")]
+def _board_lines(words: Words, asked: BoardRequest, page: BoardPage) -> list[str]:
+    lines = [_line(words, ranking, asked.measure, is_own=ranking == page.own) for ranking in page.rankings]
+    if not lines:
+        return [words.say("board.empty" if asked.page == 1 else "board.past_end")]
+    if page.own is None:
+        return [*lines, words.say("board.absent")]
+    if page.own in page.rankings:
+        return lines
+    own = _line(words, page.own, asked.measure, is_own=True)
+    if page.own.rank < page.rankings[0].rank:
+        return [own, _GAP, *lines]
+    is_next = page.own.rank <= page.rankings[-1].rank + 1
+    return [*lines, own] if is_next else [*lines, _GAP, own]
 
 
-def _rows(words: Words, rankings: list[Ranking], measure: Measure) -> list[str]:
+def _line(words: Words, ranking: Ranking, measure: Measure, is_own: bool) -> str:
+    value, name = words.say(f"board.value.{measure}", value=ranking.value), _name(ranking)
+    if is_own:
+        return " ".join([_place(ranking.rank), bold(" ".join([value, name, words.say("board.you")]))])
+    return " ".join([_place(ranking.rank), bold(value), name])
+
+
+def _season_lines(words: Words, page: BoardPage) -> list[str]:
+    if page.season_ends_at:
+        return [words.say("board.season_ends", number=page.season_number, at=page.season_ends_at)]
+    return [words.say("board.season", number=page.season_number)] if page.season_number > 1 else []
+
+
+def _winner_lines(words: Words, season: int, winners: Winners) -> list[str]:
+    """Those who share a place share a line."""
     lines = []
-    for ranking in rankings:
-        value = words.say(f"board.value.{measure}", value=ranking.value)
-        lines.append(row(f"`{ranking.rank}.` {name_or_mention(ranking.user_id, ranking.name)}", bold(value)))
-    return lines
+    for (rank, value), tied in groupby(winners.rankings, key=lambda ranking: (ranking.rank, ranking.value)):
+        names = [_name(ranking) for ranking in tied]
+        lines.append(" ".join([_place(rank), words.say("board.place", value=value, names=names)]))
+    if winners.has_more_tied:
+        lines.append(words.say("board.more_tied", number=season))
+    return lines or [words.say("board.nobody")]
+
+
+def _place(rank: int) -> str:
+    return _MEDALS.get(rank) or f"`{rank:>2,}`"
+
+
+def _name(ranking: Ranking) -> str:
+    return name_or_mention(ranking.user_id, shortened(ranking.name, _LONGEST_NAME))
+
+
+# Controls
+
+
+def _board_id(reader_id: int, measure: Measure, period: str, season: int = 0) -> str:
+    """A page's number completes it."""
+    return f"board:{reader_id}:{measure}:{period}:{season}"
+
+
+def _choices(asked: BoardRequest, past_season: int, reader_id: int) -> list[Button]:
+    """The two that are chosen lead to the same board, so each id ends in its row: no two may be equal."""
+
+    def choice(word: str, board_id: str, is_chosen: bool, row: int) -> Button:
+        return Button(word, f"{board_id}:1:{row}", ButtonStyle.primary if is_chosen else ButtonStyle.secondary, row=row)
+
+    buttons = []
+    for measure in Measure:
+        board_id = _board_id(reader_id, measure, asked.period, past_season)
+        buttons.append(choice(f"by.{measure}", board_id, measure is asked.measure, _MEASURE_ROW))
+    for period in Period:
+        board_id = _board_id(reader_id, asked.measure, period)
+        buttons.append(choice(f"period.{period}", board_id, period is asked.period and not past_season, _PERIOD_ROW))
+    return buttons
+
+
+def _pager(board_id: str, page: int, has_more: bool) -> list[Button]:
+    if page == 1 and not has_more:
+        return []
+    return [
+        Button("previous", f"{board_id}:{page - 1}", enabled=page > 1, row=_PAGE_ROW),
+        Button("next", f"{board_id}:{page + 1}", enabled=has_more, row=_PAGE_ROW),
+    ]
+
+
+def _paged(words: Words, embed: discord.Embed, buttons: list[Button], page: int, has_more: bool) -> Payload:
+    if page > 1 or has_more:
+        embed.set_footer(text=words.say("board.page", page=page))
+    return {"embed": embed, "view": button_controls(words, buttons)}

@@ -20,13 +20,13 @@ def player_name(look: Look, name: str, number: int, among: tuple[str, ...] = ())
         return look.words.say("table.anonymous", number=number)
     if not name:
         return look.words.say("table.former")
-    short = _shortened(name, _MAX_WIDTH)
-    if any(other != name and _shortened(other, _MAX_WIDTH) == short for other in among):
-        short = _shortened(name, _MAX_WIDTH - _TAIL_LENGTH) + name[-_TAIL_LENGTH:]
+    short = shortened(name, _MAX_WIDTH)
+    if any(other != name and shortened(other, _MAX_WIDTH) == short for other in among):
+        short = shortened(name, _MAX_WIDTH - _TAIL_LENGTH) + name[-_TAIL_LENGTH:]
     return literal(short)
 
 
-def _shortened(name: str, width: int) -> str:
+def shortened(name: str, width: int) -> str:
     widths = list(accumulate(2 if unicodedata.east_asian_width(letter) in ("W", "F") else 1 for letter in name))
     if not widths or widths[-1] <= width:
         return name

@@ -21,33 +21,32 @@ def rules_summary(words: Words, rules: Rules) -> str:
 def rules_screen(words: Words, settings: Settings, player_ev: float | None) -> Payload:
     rules, table = settings.rules, settings.table
     limits = table.limits
-    lines = [
-        words.say("rules.pays", pays=rules.blackjack_pays),
+    payouts = [words.say("rules.pays", pays=rules.blackjack_pays), edge_line(words, player_ev)]
+    dealer = [
         words.say("rules.dealer_hits" if rules.hit_soft_17 else "rules.dealer_stands"),
-        words.say(_shoe_key(rules), count=rules.decks),
+        words.say("rules.shuffled" if rules.shuffle_every_round else "rules.lasting", count=rules.decks),
+    ]
+    moves = [
         words.say(_doubling_key(rules), totals=rules.double_on),
         words.say(_splitting_key(rules), hands=rules.max_hands),
         words.say("rules.surrender" if rules.surrender else "rules.no_surrender"),
         words.say("rules.insurance" if rules.insurance else "rules.no_insurance"),
-        words.say("rules.limits", lowest=limits.lowest, highest=limits.highest),
-        words.say(f"rules.{table.turns}", seats=table.seats),
-        words.say("rules.timers", shared=table.turn_seconds, solo=table.solo_turn_seconds),
-        "",
-        edge_line(words, player_ev),
     ]
-    return {"embed": embed_of(words.say("rules.title"), lines)}
+    seating = [
+        words.say("rules.limits", lowest=limits.lowest, highest=limits.highest),
+        words.say(f"rules.{table.turns}", count=table.seats),
+        words.say("rules.timers", shared=table.turn_seconds, solo=table.solo_turn_seconds),
+    ]
+    embed = embed_of(words.say("rules.title"), payouts)
+    for part, lines in {"dealer": dealer, "moves": moves, "table": seating}.items():
+        embed.add_field(name=words.say(f"rules.part.{part}"), value="\n".join(lines), inline=False)
+    return {"embed": embed}
 
 
 def edge_line(words: Words, player_ev: float | None) -> str:
     if player_ev is None:
         return words.say("rules.edge_unknown")
     return words.say("rules.player_edge" if player_ev > 0 else "rules.house_edge", edge=abs(player_ev))
-
-
-def _shoe_key(rules: Rules) -> str:
-    if rules.shuffle_every_round:
-        return "rules.shuffled_one" if rules.decks == 1 else "rules.shuffled"
-    return "rules.lasting_one" if rules.decks == 1 else "rules.lasting"
 
 
 def _doubling_key(rules: Rules) -> str:

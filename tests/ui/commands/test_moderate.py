@@ -34,7 +34,7 @@ async def test_rights_are_checked_at_the_command_and_again_at_confirm(club):
     assert "Nothing was changed" in club.words(await club.press(croupier, "Cancel", preview))
     assert await club.private(club.ada, "balance") == "1,100 credits"
     await club.confirmed(club.mod, "mod reset-all")
-    assert "Season 1\n`1.` Ada · 1,100" in club.words(await club.slash(club.ada, "leaderboard", period="past"))
+    assert "Season 1\n🥇 1,100 credits · Ada" in club.words(await club.slash(club.ada, "leaderboard", period="past"))
 
 
 async def test_an_import_previews_applies_and_can_be_undone(club):

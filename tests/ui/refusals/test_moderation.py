@@ -54,7 +54,7 @@ async def test_actions_that_have_nothing_to_act_on(scene):
     await scene.refused(AlreadyBanned, scene.mod("ban", ADA), "player1 is")
     await scene.slash_in(CHANNEL + 1, BO, "table")
     await scene.refused(NoTable, scene.mod("close-table"))
-    await scene.refused(NoSeason, scene.slash(BO, "leaderboard", season=2), "This is season 1.")
+    await scene.refused(NoSeason, scene.slash(BO, "leaderboard", season=2), "This is season 1,")
 
 
 async def test_an_adjustment_stays_between_zero_and_the_ceiling(scene):

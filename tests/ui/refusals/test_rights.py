@@ -36,7 +36,7 @@ async def test_the_role_manage_server_and_administrator_each_moderate(scene):
 
 async def test_a_former_moderator_pages_neither_the_log_nor_anothers_history(scene):
     await make_moderators(scene, ADA)
-    for _ in range(10):
+    for _ in range(20):
         await scene.mod("adjust", BO, amount="1")
     pages = [await scene.shown(ADA, "mod log"), await scene.shown(ADA, "mod history", member=User(BO))]
     scene.set_member(ADA)

@@ -21,5 +21,5 @@ async def test_names_are_shown_literally(club, name, shown):
     await club.env.restart_bot(await club.new_bot())
     board = (await club.slash(club.ada, "leaderboard")).response
     assert literal(name) == shown
-    assert board.embeds[0].description.splitlines()[0] == f"`1.` {shown} · **1,100**"
+    assert board.embeds[0].description.splitlines()[0] == f"🥇 **1,100** {shown}"
     assert club.env.http_requests[-1].json["data"]["allowed_mentions"] == {"parse": []}

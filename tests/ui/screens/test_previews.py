@@ -31,4 +31,4 @@ async def test_a_new_seasons_preview_and_answer_both_count_a_leavers_buy_in(club
     preview = await club.slash(club.mod, "mod reset-all")
     assert "3,000 → 3,000" in club.words(preview)
     assert "3,000 → 3,000" in club.words(await club.press(club.mod, "Confirm", preview))
-    assert "New season · 0 → 1,000" in await club.private(club.ada, "history")
+    assert "New season 0 → 1,000" in await club.private(club.ada, "history")
