@@ -40,7 +40,7 @@ def parser() -> argparse.ArgumentParser:
 
     add("run", "run:run", "run the bot (the default)")
     demo = add("demo", "demo:demo", "play the same bot in a local browser, with no token or account")
-    demo.add_argument("--port", type=_port, help="the loopback port; by default a free one")
+    demo.add_argument("--port", type=_port, help="the loopback port; by default the same as last time")
     demo.add_argument("--no-browser", action="store_true", help="only print the address")
     add("doctor", "doctor:doctor", "check config, database and token, and name each fix")
     add("audit", "tools:audit", "check every balance against the ledger, and every stake against its table")
