@@ -60,12 +60,13 @@ def free_port():
 
 
 def test_a_newcomer_is_told_what_to_type_and_friends_play_a_round(browser, tmp_path):
-    (tmp_path / "config.toml").write_text("[table]\nbetting_seconds = 8\ndeal_delay_seconds = 0.2\n")
+    (tmp_path / "config.toml").write_text("[table]\nbetting_seconds = 600\ndeal_delay_seconds = 0.2\n")
     with serving(tmp_path, demo_command(cards="T 5 9 T 6 8 T")) as url, visit(browser, url) as visitor:
         expect(visitor.last.locator(".command-mention")).to_have_text(["/blackjack", "/table", "/help"])
         for name in ("Ada", "Bo"):
             visitor.become(name)
             visitor.slash("table", bet="25")
+        visitor.press("Deal now")
         visitor.press("Hit")
         visitor.become("Ada")
         visitor.press("Stand")
@@ -150,10 +151,12 @@ def test_emoji_are_never_broken_images_and_grow_with_their_heading(visitor):
     assert [height / text for height in headings] == pytest.approx([1.5, 1.25, 1], abs=0.01)
 
 
-def test_a_new_tab_opens_at_the_newest_message(browser, sampler_url, visitor):
+def test_a_new_tab_opens_at_the_newest_message_and_follows_the_channel(browser, sampler_url, visitor):
     visitor.slash("text")
     with visit(browser, sampler_url) as later:
         expect(later.last).to_be_in_viewport()
+        later.become("Bo")
+        expect(later.slash("text")).to_be_in_viewport()
 
 
 def test_subtext_blank_lines_links_and_mentions_work_in_an_embed(visitor):
@@ -166,7 +169,7 @@ def test_subtext_blank_lines_links_and_mentions_work_in_an_embed(visitor):
     link.click()
     expect(linked).to_be_in_viewport()
     message.get_by_text("/menus").click()
-    expect(visitor.page.get_by_role("option", name=re.compile("/menus"))).to_be_visible()
+    expect(visitor.page.get_by_role("option", name="/menus")).to_be_visible()
 
 
 def test_a_private_message_is_edited_and_deleted_by_its_token(visitor):

@@ -60,6 +60,36 @@
   };
 }
 
+// When the message box changes its height, simcord takes that for scrolling, and stops following new messages.
+{
+  const channel = ui.timeline;
+  const begin = timeline.begin;
+  const size = () => `${channel.scrollHeight} ${channel.clientHeight}`;
+  let follows = true;
+  let knownSize = size();
+
+  const follow = () => {
+    if (follows) channel.scrollTop = channel.scrollHeight;
+    knownSize = size();
+  };
+  const resizes = new ResizeObserver(follow);
+  resizes.observe(channel);
+  resizes.observe(ui.messageList);
+
+  channel.addEventListener("scroll", () => {
+    if (size() === knownSize) follows = channel.scrollHeight - channel.scrollTop - channel.clientHeight <= 1;
+    follow();
+  }, true);
+
+  timeline.begin = () => {
+    if (state.pendingAction?.kind === "run_command") {
+      follows = true;
+      follow();
+    }
+    begin();
+  };
+}
+
 // simcord keeps it to the tab that a form was dismissed. Its server lists no members while it thinks one is open.
 {
   const update = modal.update;
