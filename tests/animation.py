@@ -12,7 +12,7 @@ from tests.support.process import ROOT
 
 FILE = ROOT / "docs" / "round.webp"
 WIDTH, SCALE, MARGIN = 390, 2, 12
-CARDS = "AS 6D 8C 4H KH 5S 4D 9C 9H 7S 2D KS"
+CARDS = "AS 6D 8C 4H KH 5S 4D 9C TH 7S 2D KS"
 """Ada has a blackjack, Bo doubles 11, Cy hits 12, and the dealer busts with four cards."""
 MOVES = [("Bo", "Double"), ("Cy", "Hit"), ("Cy", "Stand")]
 # Slow enough for every frame to be caught. The animation has its own pace.
@@ -74,8 +74,7 @@ def play(players, camera):
     camera.watch(until="Deal me in")
     for name in ("Bo", "Cy"):
         press(name, "Deal me in", 1.5)
-    if players.can_press("Deal now"):
-        press("Ada", "Deal now", 1.5)
+    press("Ada", "Deal now", 1.5)
     camera.watch(until="Hit")
     deal = len(camera.frames) - 1
     for name, label in MOVES:
