@@ -62,7 +62,7 @@ async def test_an_adjustment_stays_between_zero_and_the_ceiling(scene):
         await scene.refused(BadAmount, scene.mod("adjust", ADA, amount=amount))
     await scene.refused(TakesTooMuch, scene.mod("adjust", ADA, amount="-1000.01"), "player1 has only 1,000 credits,")
     await scene.set_balance(ADA, 10**12)
-    await scene.refused(BalanceLimit, scene.mod("adjust", ADA, amount="0.01"), "1,000,000,000,000 at most")
+    await scene.refused(BalanceLimit, scene.mod("adjust", ADA, amount="0.01"), "1,000,000,000,000 credits at most")
 
 
 async def test_actions_that_cannot_be_undone(scene):
