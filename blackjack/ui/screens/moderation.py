@@ -94,7 +94,7 @@ def describe_action(words: Words, line: LogLine) -> str:
     action = line.action
     lines = [f"`#{action.number}` {_what(words, action)}"]
     if line.undone:
-        lines.append(f"> `#{line.undone.number}` {_what(words, line.undone)}")
+        lines.append(f"↩️ {_what(words, line.undone)}")
     if action.shortfall:
         key = "action.short_one" if action.target_id else "action.short_many"
         lines.append(words.say(key, shortfall=action.shortfall, count=action.short_balances))

@@ -41,30 +41,30 @@ async def read_log(world):
 
 ON_A_MEMBER = [
     "Adjusted user101: 1,100 → 1,500",
-    "Undid #1 for user101: 1,500 → 1,100 > Adjusted user101: 1,100 → 1,500",
+    "Undid #1 for user101: 1,500 → 1,100 ↩️ Adjusted user101: 1,100 → 1,500",
     "Reset user101: 1,100 → 1,000",
     "Banned user101",
-    "Undid #4 for user101 > Banned user101",
+    "Undid #4 for user101 ↩️ Banned user101",
     "Banned user101",
     "Unbanned user101",
 ]
 ON_A_DELETED_MEMBER = [
     "Adjusted a deleted account",
-    "Undid #1 > Adjusted a deleted account",
+    "Undid #1 ↩️ Adjusted a deleted account",
     "Reset a deleted account",
     "Banned a deleted account",
-    "Undid #4 > Banned a deleted account",
+    "Undid #4 ↩️ Banned a deleted account",
     "Banned a deleted account",
     "Unbanned a deleted account",
 ]
 ON_THE_SERVER = [
     "Set `min_bet`: 5 → 6",
-    "Undid #8 for `min_bet`: 6 → 5 > Set `min_bet`: 5 → 6",
+    "Undid #8 for `min_bet`: 6 → 5 ↩️ Set `min_bet`: 5 → 6",
     "Closed the tables in <#77>",
     "Imported 1 balance: 1,000 → 700",
-    "Undid #11 > Imported 1 balance: 1,000 → 700",
+    "Undid #11 ↩️ Imported 1 balance: 1,000 → 700",
     "New season for 3 members, in total: 3,100 → 3,000",
-    "Undid #13 > New season for 3 members, in total: 3,100 → 3,000",
+    "Undid #13 ↩️ New season for 3 members, in total: 3,100 → 3,000",
 ]
 
 
