@@ -69,9 +69,8 @@ def test_words_that_are_asked_for_exist_and_the_rest_are_used():
     asked = set(re.findall(rf"""["']((?:{sections})\.\w+)["']""", SOURCE))
     assert asked | {f"action.{kind}" for kind in ActionKind} <= words_in().catalogue.keys()
     built = tuple(re.findall(r'f"((?:\w+\.)+)\{', SOURCE))
-    assert [
-        key for key in words_in().catalogue if key.removesuffix(".one") not in asked and not key.startswith(built)
-    ] == []
+    used = asked | {f"{key}.one" for key in asked}
+    assert [key for key in words_in().catalogue if key not in used and not key.startswith(built)] == []
     assert [kind for kind in REFUSALS if len(re.findall(rf"\b{kind.__name__}\b", SOURCE)) < 2] == []
 
 

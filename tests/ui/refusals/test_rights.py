@@ -80,7 +80,7 @@ async def test_direct_messages_have_only_solo_play(scene):
     await scene.refused(ServerOnly, scene.direct_message(ADA, "give", member=User(BO), amount="5"))
     for command in ("balance", "stats"):
         await scene.refused(ServerOnly, scene.direct_message(ADA, command, member=User(BO)))
-    assert (await scene.direct_message(ADA, "balance", member=User(ADA))).message.text == "1,000 credits"
+    assert (await scene.direct_message(ADA, "balance", member=User(ADA))).message.text == "You have **1,000 credits**."
 
 
 async def test_a_round_of_a_direct_message_is_its_players_alone(scene, stack):
