@@ -77,9 +77,12 @@ def test_a_newcomer_is_told_what_to_type_and_friends_play_a_round(browser, tmp_p
         expect(visitor.slash("mod reset", member="Bo")).to_contain_text("1,025")
 
 
-def test_an_open_hand_waits_unseen_through_a_restart_and_its_tab_carries_on(browser, tmp_path):
+@pytest.mark.parametrize("private", ["false", "true"])
+def test_an_open_hand_waits_unseen_through_a_restart_and_its_tab_carries_on(browser, tmp_path, private):
     def start(*options, turn_seconds=600):
-        (tmp_path / "config.toml").write_text(f"[table]\nsolo_turn_seconds = {turn_seconds}\n")
+        (tmp_path / "config.toml").write_text(
+            f"[table]\nsolo_turn_seconds = {turn_seconds}\nprivate_solo = {private}\n"
+        )
         return serving(tmp_path, demo_command(*options, cards="T 9 T 8"))
 
     with ExitStack() as tabs:
@@ -97,6 +100,7 @@ def test_an_open_hand_waits_unseen_through_a_restart_and_its_tab_carries_on(brow
             expect(visitor.button("Stand")).to_be_visible()
             visitor.settle()
             assert shown_cards(visitor.table) == dealt != []
+            assert ("Only you" in visitor.table.inner_text()) == (private == "true")
             visitor.press("Stand")
             expect(visitor.table).to_contain_text("1,025")
 
@@ -118,6 +122,7 @@ def test_a_port_that_was_asked_for_and_is_taken_ends_in_a_sentence(tmp_path):
         command = demo_command("--port", port := taken.getsockname()[1])
         result = subprocess.run(command, cwd=tmp_path, env=environment(None), capture_output=True, text=True)
     fails_with(result, f"port {port} cannot be used")
+    assert "WARNING" not in result.stderr
 
 
 @pytest.mark.parametrize("damage", [b"", b"\xff", b"http://127.0.0.1:99999/#" + b"k" * 43, b"http://127.0.0.1:5000/#k"])

@@ -22,10 +22,10 @@ Ctrl-C stops it.
 async def demo(config: Config, port: int | None, no_browser: bool) -> None:
     if not importlib.util.find_spec("simcord"):
         raise SetupError('The demo needs the `demo` extra: run `uv run bot.py demo`, or `pip install ".[demo]"`.')
-    from blackjack.host.demo.simulation import keep_time, simulated
-
     # simcord probes discord.py with a client of its own, whose warnings would only confuse.
     logging.getLogger("discord").setLevel(logging.ERROR)
+    from blackjack.host.demo.simulation import keep_time, simulated
+
     stop, clock = stop_on_signals(), RealTimeClock()
     own = Config(
         config.folder, storage=StorageConfig("sqlite:///data/demo.db", backups_kept=0), defaults=config.defaults

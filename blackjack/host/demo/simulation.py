@@ -40,8 +40,9 @@ async def simulated(bot: Bot, clock: RealTimeClock, address: Address) -> AsyncIt
     viewers.append(guild.add_member(env.create_user(MODERATOR), roles=[role]))
     _catch_up(env, clock)
     # This Discord is new at every start, so it has none of the old messages.
-    were_shown = [table for table in bot.servers.every_table() if table.message_id]
-    for table in were_shown:
+    tables = list(bot.servers.every_table())
+    public = [table for table in tables if table.message_id and not table.is_private]
+    for table in tables:
         table.lost_its_message()
     cards = await runtime.worker.run(jobs.draw_cards)
     await env.start()
@@ -51,8 +52,12 @@ async def simulated(bot: Bot, clock: RealTimeClock, address: Address) -> AsyncIt
         await asyncio.gather(*clock.tasks)
         runtime.odds.prepare(runtime.defaults.rules)
         await _welcome(bot, env, channel)
-        for table in were_shown:
+        for table in public:
             _show_again(table, env, channel)
+        for viewer in viewers:
+            if any(table.is_private and table.has_cards(viewer.id) for table in tables):
+                # Only the answer to a command can be private, and this one brings back an open hand.
+                await viewer.slash(channel, "blackjack")
         images = {emoji.id: cards[emoji.name] for emoji in await bot.fetch_application_emojis()}
         async with AsyncExitStack() as stack:
             try:
