@@ -67,7 +67,7 @@ class Bot(discord.AutoShardedClient):
         for tables in self.servers.in_memory():
             for table in tables.in_memory():
                 # The last frame before the stop may never have been sent.
-                publisher_of(self.context, tables, table).changed()
+                publisher_of(self.context, tables, table, is_resumed=True).changed()
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in _CLICKS:

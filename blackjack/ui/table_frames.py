@@ -26,11 +26,11 @@ def table_look(context: Context, server: Server) -> Look:
     return Look(context.words_for(server), context.emoji.show)
 
 
-def publisher_of(context: Context, tables: Tables, table: TableHandle) -> Publisher:
-    """A table gets its publisher when it is first shown."""
+def publisher_of(context: Context, tables: Tables, table: TableHandle, is_resumed: bool = False) -> Publisher:
+    """A table gets its publisher when it is first shown, or when it `is_resumed` at a start."""
     if isinstance(table.audience, Publisher):
         return table.audience
-    frames = TableFrames(table, context, tables.server)
+    frames = TableFrames(table, context, tables.server, is_resumed)
     publisher = Publisher(
         context.outbox,
         table,
@@ -63,6 +63,10 @@ class OwnHandFrames:
         self._shown = round_
         return own_hand(self._look, round_, phase)
 
+    def drop_names(self) -> bool:
+        had_names, self._look, self._shown = self._look.with_names, self._look.without_names(), None
+        return had_names
+
     def _result_in(self, view: TableView) -> RoundView | None:
         """The table has moved on, but may still tell how the last round ended."""
         last = view.occupants.last_round if isinstance(view.occupants, SharedView) else None
@@ -76,12 +80,13 @@ class TableFrames:
 
     is_finished = False
 
-    def __init__(self, table: TableHandle, context: Context, server: Server) -> None:
+    def __init__(self, table: TableHandle, context: Context, server: Server, is_resumed: bool) -> None:
         self._table = table
         self._context = context
         self._server = server
         self._with_names = True
-        self._would_mislead = self._is_in_play()
+        # Any other table was idle until just now, so its message shows the last results.
+        self._would_mislead = is_resumed and self._is_in_play()
         self._controls: dict[tuple[str, ...], tuple[discord.ui.View, list[Any]]] = {}
 
     def next_frame(self) -> Payload:

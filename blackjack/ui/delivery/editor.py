@@ -7,6 +7,7 @@ import discord
 
 from blackjack.core.clock import Timer
 from blackjack.tables.handle import TableHandle
+from blackjack.ui.delivery.failures import RETRY_SECONDS
 from blackjack.ui.delivery.frames import Frames
 from blackjack.ui.delivery.outbox import Outbox
 from blackjack.ui.delivery.reply import Edit, follow_up
@@ -15,7 +16,6 @@ from blackjack.ui.delivery.table_messages import EditPath, Sent, TableMessages
 _PATIENCE_SECONDS = 3
 """How long a request under way is waited for, before a newer frame is sent past it."""
 _MAX_EDITS_IN_FLIGHT = 3
-_RETRY_SECONDS = (1, 4, 15)
 
 
 class Editor:
@@ -68,8 +68,8 @@ class Editor:
     def note_outcome(self, sent: Sent) -> None:
         if sent is not Sent.WORTH_RETRYING:
             return
-        if self._retries < len(_RETRY_SECONDS):
-            self._catch_up_in(_RETRY_SECONDS[self._retries])
+        if self._retries < len(RETRY_SECONDS):
+            self._catch_up_in(RETRY_SECONDS[self._retries])
             self._retries += 1
         else:
             self._messages.in_flight.give_up(self._table.revision)

@@ -9,6 +9,8 @@ import discord
 log = logging.getLogger(__name__)
 
 REQUEST_ERRORS = (discord.HTTPException, aiohttp.ClientError, OSError)
+RETRY_SECONDS = (1, 4, 15)
+"""The pause before each further try of an edit."""
 
 # Discord's error codes
 MESSAGE_GONE = 10008
@@ -27,6 +29,11 @@ def code_of(error: Exception | None) -> int | None:
 def is_denial(error: Exception | None) -> bool:
     """Whether the same request would be refused again, for want of a right or a valid token."""
     return isinstance(error, discord.HTTPException) and error.status in (401, 403, 404)
+
+
+def is_passing(error: Exception) -> bool:
+    """Whether the fault lay with Discord or the connection, and not with the request."""
+    return not isinstance(error, discord.HTTPException) or error.status == 429 or error.status >= 500
 
 
 class Failures:

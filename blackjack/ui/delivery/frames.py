@@ -1,8 +1,14 @@
 """What delivery asks of whoever draws a table. A frame is one drawing of it."""
 
-from typing import Protocol
+from collections.abc import Awaitable, Callable
+from typing import Protocol, TypeVar
 
+import discord
+
+from blackjack.ui.delivery.failures import AUTOMOD
 from blackjack.ui.payload import Payload
+
+T = TypeVar("T")
 
 
 class Follower(Protocol):
@@ -13,6 +19,9 @@ class Follower(Protocol):
 
     def next_frame(self) -> Payload | None:
         """None if it would show what the last one did."""
+
+    def drop_names(self) -> bool:
+        """Leave users' text out from now on, since AutoMod blocks it. Returns False if it was out already."""
 
 
 class Frames(Follower, Protocol):
@@ -31,5 +40,13 @@ class Frames(Follower, Protocol):
 
     def reminder(self, user_ids: list[int]) -> str: ...
 
-    def drop_names(self) -> bool:
-        """Leave users' text out from now on, since AutoMod blocks it. Returns False if it was out already."""
+
+async def send_past_automod(send: Callable[..., Awaitable[T]], follower: Follower, frame: Payload) -> T:
+    """If AutoMod blocks the frame, draw it again without its users' text."""
+    try:
+        return await send(**frame)
+    except discord.HTTPException as error:
+        if error.code != AUTOMOD:
+            raise
+        follower.drop_names()
+        return await send(**(follower.next_frame() or frame))

@@ -3,18 +3,14 @@
 A click is answered with the frame itself, here. Later frames follow through `editor.py`.
 """
 
-import asyncio
 from collections.abc import Callable
 from functools import partial
 
-import discord
-
 from blackjack.tables.handle import TableHandle
 from blackjack.ui.delivery.editor import Editor
-from blackjack.ui.delivery.failures import AUTOMOD
-from blackjack.ui.delivery.frames import Follower, Frames
+from blackjack.ui.delivery.frames import Follower, Frames, send_past_automod
 from blackjack.ui.delivery.outbox import Outbox
-from blackjack.ui.delivery.public_message import is_old
+from blackjack.ui.delivery.placement import Placement
 from blackjack.ui.delivery.reminders import Reminders
 from blackjack.ui.delivery.reply import Posted, Reply
 from blackjack.ui.delivery.table_messages import Sent, TableMessages
@@ -22,7 +18,7 @@ from blackjack.ui.payload import Payload
 
 
 class Publisher:
-    """The audience of one table. It answers interactions with the table, and decides when that moves down."""
+    """The audience of one table. It answers interactions with the table, in the message that `Placement` allows."""
 
     def __init__(self, outbox: Outbox, table: TableHandle, frames: Frames, on_channel_gone: Callable[[], None]) -> None:
         self._outbox = outbox
@@ -32,8 +28,7 @@ class Publisher:
         self._message = self._messages.message
         self._editor = Editor(outbox, table, frames, self._messages)
         self._reminders = Reminders(outbox, table, frames, self._message)
-        self._posts: set[asyncio.Future[None]] = set()
-        """One for each new message that the table is on its way to."""
+        self._placement = Placement(table, frames, self._message)
 
     # Answers
 
@@ -42,16 +37,19 @@ class Publisher:
 
         With `move_down` it is a new one in any case, unless the table has only just moved.
         """
-        clicked = reply.table_message
+        clicked, interaction, placement = reply.table_message, reply.interaction, self._placement
         if self._table.is_private:
             await self._show_privately(reply)
         elif clicked is None:
             await self._post(reply)
         elif clicked.flags.ephemeral:
             await self._messages.copies.answer(reply, self._frames)
-        elif self._table.is_shared and self._was_left_behind(clicked.id):
-            await self._dismiss(clicked.id, reply)
-        elif self._message.is_too_old or is_old(clicked.id, reply.interaction) or (move_down and self._may_move()):
+        elif placement.is_going(clicked.id):
+            # The click has counted. The message keeps its buttons, for the clicks just behind.
+            await self._outbox.failures.attempt(reply.acknowledge, "answering a click")
+        elif placement.was_left_behind(clicked.id):
+            await self._outbox.failures.attempt(partial(reply.update, view=None), "taking buttons off an old table")
+        elif placement.is_worn_out(clicked.id, interaction) or (move_down and placement.may_move_down(interaction)):
             await self._post(reply)
         else:
             await self._answer_in(clicked.id, reply)
@@ -59,9 +57,8 @@ class Publisher:
 
     async def bring(self, reply: Reply, pointer: Callable[[], Payload]) -> None:
         """Answer with a shared table at the bottom of the channel or, if it has only just moved, with the pointer."""
-        while self._posts:
-            await asyncio.wait(self._posts)
-        if self._may_move():
+        await self._placement.settled()
+        if self._placement.may_move_down(reply.interaction):
             await self._post(reply)
             self._answered(reply)
         else:
@@ -72,18 +69,19 @@ class Publisher:
 
         Anyone can read the options of a command that was answered in public, so a `secret` one never is.
         """
-        if self._needs_new_message(reply) and not secret:
+        if self._placement.needs_new_message(reply.interaction) and not secret:
             await self._post(reply)
         else:
             await self._outbox.failures.attempt(lambda: reply.private(**private), "answering a command")
-            self._keep_for_reposting(reply)
+            if not secret:
+                self._keep_for_reposting(reply)
         self._answered(reply)
 
     async def follow_hand(self, reply: Reply, hand: Follower) -> None:
         """Answer a move by command with the player's own hand, which then follows the round to its result."""
         if self._table.is_private:
             await self._show_privately(reply)
-        elif self._needs_new_message(reply):
+        elif self._placement.needs_new_message(reply.interaction):
             await self._post(reply)
         else:
             await self._messages.hands.post(reply, hand)
@@ -93,60 +91,34 @@ class Publisher:
     # The table's calls
 
     def changed(self) -> None:
-        if self._table.is_private:
-            self._leave_the_channel()
+        self._leave_the_channel_if_private()
         self._reminders.delete_outdated()
         self._editor.table_changed()
 
     def remind(self, user_ids: list[int]) -> None:
         self._reminders.post(user_ids)
 
-    # Where the table goes
-
-    def _may_move(self) -> bool:
-        """A message that is gone, or that shows a table that has ended, holds nothing back."""
-        is_on_show = self._table.message_id and self._frames.farewell() is not None
-        return not (is_on_show and self._message.has_just_moved)
-
-    def _may_move_to(self, reply: Reply) -> bool:
-        return not self._table.is_shared or reply.interaction.channel_id == self._table.channel_id
-
-    def _needs_new_message(self, reply: Reply) -> bool:
-        message_id = self._table.message_id
-        is_editable = message_id and self._message.by_token() and not is_old(message_id, reply.interaction)
-        return self._may_move_to(reply) and not is_editable and not self._posts
-
-    def _was_left_behind(self, message_id: int) -> bool:
-        current_id = self._table.message_id
-        return message_id < current_id or (message_id == current_id and bool(self._posts))
-
-    def _leave_the_channel(self) -> None:
-        self._message.move_to(self._table.channel_id, 0, self._frames.farewell())
-
-    def _keep_for_reposting(self, reply: Reply) -> None:
-        if self._may_move_to(reply) and reply.interaction.response.is_done():
-            self._message.reposter = reply.interaction
-
     # Sending
 
     def _answered(self, reply: Reply) -> None:
         self._table.was_shown_to(reply.interaction.user.id)
+        self._leave_the_channel_if_private()
         self._editor.catch_up()
 
+    def _leave_the_channel_if_private(self) -> None:
+        if self._table.is_private:
+            self._message.move_to(self._table.channel_id, 0, self._frames.farewell())
+
+    def _keep_for_reposting(self, reply: Reply) -> None:
+        if self._placement.belongs_in_channel_of(reply.interaction) and reply.interaction.response.is_done():
+            self._message.reposter = reply.interaction
+
     async def _show_privately(self, reply: Reply) -> None:
-        self._leave_the_channel()
         clicked = reply.interaction.message
         if clicked and clicked.flags.ephemeral:
             await self._messages.copies.answer(reply, self._frames)
         else:
             await self._messages.copies.post(reply, self._frames)
-
-    async def _dismiss(self, message_id: int, reply: Reply) -> None:
-        """The click has counted. A message that is about to go keeps its buttons, for the clicks just behind."""
-        if message_id == self._table.message_id or message_id in self._message.deleted_ids:
-            await self._outbox.failures.attempt(reply.acknowledge, "answering a click")
-        else:
-            await self._outbox.failures.attempt(lambda: reply.update(view=None), "taking buttons off an old table")
 
     async def _answer_in(self, message_id: int, reply: Reply) -> None:
         interaction = reply.interaction
@@ -167,19 +139,8 @@ class Publisher:
         frame = self._frames.for_public()
 
         async def post() -> None:
-            try:
-                posted = await reply.public(**frame)
-            except discord.HTTPException as error:
-                if error.code != AUTOMOD:
-                    raise
-                self._frames.drop_names()
-                posted = await reply.public(**self._frames.for_public())
+            posted = await send_past_automod(reply.public, self._frames, frame)
             self._messages.adopt(posted, reply.interaction, revision, farewell)
 
-        under_way: asyncio.Future[None] = asyncio.get_running_loop().create_future()
-        self._posts.add(under_way)
-        try:
+        with self._placement.moving():
             self._editor.note_outcome(await self._messages.send(post, "posting a table", posts=True))
-        finally:
-            self._posts.remove(under_way)
-            under_way.set_result(None)

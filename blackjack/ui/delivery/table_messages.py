@@ -95,6 +95,8 @@ class TableMessages:
         else:
             self.message.move_to(interaction.channel_id or 0, posted.message_id, farewell)
             self.message.use_token(interaction, posted)
+            if not (self._table.is_shared or self._table.is_private):
+                self.copies.delete(interaction.user.id)
 
     def _react(self, error: Exception, path: EditPath | None, hit_the_table: bool) -> Sent:
         code = code_of(error)
