@@ -24,6 +24,8 @@ DEADLINE_SECONDS = 3
 TOKEN_SECONDS = 15 * 60
 UPLOAD_BYTES = 10 << 20
 LIMITS = {"global": (50, 1), "token": (5, 2), "channel": (5, 5)}
+DROPPED = object()
+"""A fault: the connection closes with no answer."""
 
 
 class ApiError(Exception):
@@ -42,7 +44,7 @@ class StandIn:
         self.counts = Counter()
         """Requests by route and by status, and those made with the bot's token."""
         self.faults = defaultdict(deque)
-        """By route: a (status, code) to answer with, or an Event to hang on, for each of the next requests."""
+        """By route: a (status, code) to answer with, DROPPED, or an Event to hang on, for each of the next requests."""
         self.places = Places()
         self.forces_private = False
         """Whether every answer turns private, as for a member who may not send messages in the channel."""
@@ -222,6 +224,9 @@ class StandIn:
             body = orjson.loads(await request.read() or b"{}")
         if self.faults[route]:
             fault = self.faults[route].popleft()
+            if fault is DROPPED:
+                request.transport.close()
+                raise ConnectionResetError
             if not isinstance(fault, asyncio.Event):
                 raise ApiError(*fault)
             await fault.wait()
