@@ -246,10 +246,13 @@ class Crowd:
         return actions.bet_by_button(self.tables, caller, key, asked, bet.after)
 
     async def choose_bet(self, caller):
+        """The bet form. Only a solo table's stakes nothing."""
         seat, text = self.tables.of_player(caller.user_id), self.random.choice(["7", "20", "half", "600"])
-        key = seat.key if seat else TableKind.SOLO.key(caller.user_id)
-        verdict = self.players.choose_bet(caller.user_id, key, text)
-        request = actions.choose_bet(self.tables, caller, key, read_amount(text))
+        if seat and seat.is_shared:
+            await self._bet(caller, seat.key, Bet(text))
+            return
+        verdict = self.players.choose_bet(caller.user_id, text)
+        request = actions.choose_bet(self.tables, caller, read_amount(text))
         await self.hear("changes of bet", verdict, request, lambda placed: placed.amount)
 
     async def leave(self, caller):

@@ -20,7 +20,7 @@ class _Audience:
     def changed(self):
         self._see(self._table)
 
-    def remind(self, user_ids, deadline):
+    def remind(self, user_ids):
         pass
 
 

@@ -12,21 +12,20 @@ from blackjack.tables.refusals import (
     PlayingElsewhere,
 )
 from blackjack.text.amounts import read_amount
-from tests.support.world import ADA, BO, CHANNEL, refused
+from tests.support.world import ADA, BO, refused
 
 
 @pytest.mark.parametrize("bet", [5, 500])
 async def test_a_usual_bet_may_be_at_a_limit_and_all_that_one_has(world, bet):
     await world.set_balance(ADA, bet)
-    await actions.choose_bet(world.tables, world.caller(ADA), f"c{CHANNEL}", read_amount(str(bet)))
+    await actions.choose_bet(world.tables, world.caller(ADA), read_amount(str(bet)))
     await world.join(ADA)
     assert await world.balance(ADA) == 0
 
 
 async def test_a_changed_bet_replaces_the_one_already_placed(world):
-    table = await world.join(ADA, 100)
-    for bet in ("200", "30"):
-        await actions.choose_bet(world.tables, world.caller(ADA), table.key, read_amount(bet))
+    for bet in (100, 200, 30):
+        await world.join(ADA, bet)
     account = await world.account(ADA)
     assert (account.balance, account.held) == (97_000, 3000)
 
@@ -87,7 +86,7 @@ async def test_a_bare_bet_goes_to_the_channels_table_only_while_that_is_open(wor
 async def test_bets_at_either_limit_are_offered(world):
     await world.set(default_bet=5)
     table = await world.join(BO)
-    await actions.choose_bet(world.tables, world.caller(ADA), table.key, read_amount("500"))
+    await actions.choose_bet(world.tables, world.caller(ADA), read_amount("500"))
     with refused(BetNotShown) as caught:
         await actions.bet_by_command(world.tables, world.caller(ADA), table.key, BetOnShow(500))
     assert caught.value.offers.amounts == (50_000, 500)

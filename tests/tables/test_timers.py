@@ -16,13 +16,13 @@ class Audience:
     def __init__(self, clock):
         self.clock = clock
         self.reminders = []
-        """Who was reminded, when, and of what deadline."""
+        """Who was reminded, and when."""
 
     def changed(self):
         pass
 
-    def remind(self, user_ids, deadline):
-        self.reminders.append((user_ids, self.clock.now(), deadline))
+    def remind(self, user_ids):
+        self.reminders.append((user_ids, self.clock.now()))
 
 
 @pytest.fixture
@@ -113,7 +113,7 @@ async def test_those_who_run_out_together_share_one_reminder_ten_seconds_before(
         await clock.advance(3)
         await actions.move(world.tables, table.key, user, Move.HIT)
     await clock.advance(30)
-    assert audience.reminders == [([ADA, BO], dealt_at + 20, dealt_at + 30), ([CY], dealt_at + 26, dealt_at + 36)]
+    assert audience.reminders == [([ADA, BO], dealt_at + 20), ([CY], dealt_at + 26)]
 
 
 async def test_a_lobby_of_two_starts_after_a_minute_and_then_gives_time_to_bet(world, clock):

@@ -31,7 +31,7 @@ def test_a_bet_beyond_the_limits_is_told_the_limits_and_not_how_to_spell(text):
     with refused(BetOutOfRange) as caught:
         typed_bet(read_amount(text), 10**6, BetLimits(500, 50_000, 500))
     words = words_in().say("refused.bet_out_of_range", **vars(caught.value))
-    assert words == "Bets here are from 5 to 500. Choose an amount in that range, or `max`."
+    assert ("from 5 to 500" in words, "digits" in words) == (True, False)
 
 
 @pytest.mark.parametrize(

@@ -78,11 +78,10 @@ class Players:
 
         return Verdict(refusals, accept)
 
-    def choose_bet(self, user, key, text):
-        """It stakes nothing, unless the user is in for the next round or the bet is of chips."""
-        books, table = self.books, self.tables[key]
-        if key[0] == "t" or user in table.bets:
-            return self.bet(user, key, Bet(text))
+    def choose_bet(self, user, text):
+        """At a solo table. It stakes nothing."""
+        books, key = self.books, f"u{user}"
+        table = self.tables[key]
         lowest, highest = books.credits("min_bet"), books.credits("max_bet")
         amount, refusals = self._amount(user, key, Bet(text), books.look_at(user).balance, lowest, highest, "short")
 
@@ -115,7 +114,7 @@ class Players:
         amount, refusals = self._amount(user, key, bet, chips, LOWEST_CHIP_BET, HIGHEST_CHIP_BET, "short_of_chips")
         refusals |= those_that_apply(
             tournament_not_started=not tournament.started,
-            not_entered=user not in tournament.chips,
+            only_watching=user not in tournament.chips,
             bets_closed=self._cards_are_out(key),
             out_of_chips=chips < LOWEST_CHIP_BET,
         )
