@@ -14,7 +14,7 @@ from blackjack.engine.shoe import commitment
 from blackjack.tables import actions
 from blackjack.tables.phases import Phase
 from blackjack.tables.stored import Stage, TableKind
-from blackjack.tables.view import SoloView
+from blackjack.tables.view import SharedView, SoloView
 from tests.support.random_play import RandomPlay
 from tests.support.world import ADA, BO, asked_bet
 
@@ -42,7 +42,7 @@ def other_split_cards(twin):
     waiting = [index for index in range(len(twin.state.holders)) if twin.reveal.is_dealing_to(index)]
     for index in waiting:
         seat = twin.round.seats[index]
-        twin.round.seats[index] = replace(seat, hands=(Hand.of((TWO, TWO), 1),) * len(seat.hands))
+        twin.round.seats[index] = replace(seat, hands=tuple(Hand.of((TWO, TWO), hand.bet) for hand in seat.hands))
     return bool(waiting)
 
 
@@ -71,7 +71,12 @@ def other_results(twin):
     state.record = replace(state.record, nets=tuple(net + 1 for net in state.record.nets))
     state.holders = tuple(replace(holder, balance=holder.balance + 1) for holder in state.holders)
     for user, player in state.players.items():
-        state.players[user] = replace(player, chips=player.chips + 1, prize=player.prize + 1)
+        twin.balances[user] = twin.balances.get(user, 0) + 1
+        state.players[user] = replace(
+            player, chips=player.chips + 1, prize=player.prize + 1, sits_out=not player.sits_out
+        )
+    if state.tournament:
+        state.open = not state.open
     return True
 
 
@@ -82,18 +87,12 @@ def twin_of(table):
     twin = copy(table)
     twin.state = replace(table.state, players=dict(table.state.players))
     twin.round = table.round and table.round.fork()
+    twin.balances = dict(table.balances)
     return twin
 
 
-def without_seals(view):
-    occupants = replace(view.occupants, first_seal=None) if isinstance(view.occupants, SoloView) else view.occupants
-    return replace(view, occupants=occupants, next_seal=None)
-
-
-def assert_seals_are_commitments(table, view):
-    assert view.next_seal in (None, commitment(table.state.seed))
-    if isinstance(view.occupants, SoloView) and view.occupants.first_seal:
-        assert view.occupants.first_seal == commitment(table.state.record.deal.seed)
+def without_seal(view):
+    return replace(view, next_seal=view.next_seal is not None)
 
 
 def assert_nothing_is_early(table, view):
@@ -102,8 +101,19 @@ def assert_nothing_is_early(table, view):
     seats_are_finished = round_.over and [seat.seat for seat in shown.seats] == round_.seats
     assert seats_are_finished or len(shown.dealer) == 1
     if not (seats_are_finished and shown.dealer == round_.dealer):
-        assert {(seat.payout, seat.balance) for seat in shown.seats} == {(None, None)}
+        assert {seat.payout for seat in shown.seats} == {None}
         assert getattr(view.occupants, "status", None) is None
+        if isinstance(view.occupants, SharedView):
+            last = view.occupants.last_round
+            assert last is None or last.number < shown.number
+            assert not any(player.sits_out for player in view.occupants.players)
+
+
+def funds_on_show(view):
+    """By seat, with what it has staked. Only the results may change these."""
+    if isinstance(view.occupants, SoloView):
+        return {1: view.occupants.balance + view.round.seats[0].seat.staked}
+    return {seat.number: seat.chips for seat in view.round.seats if seat.chips is not None}
 
 
 def assert_frozen(value):
@@ -122,25 +132,29 @@ def assert_frozen(value):
 @pytest.mark.parametrize("kind", TableKind, ids=lambda kind: kind.name)
 @pytest.mark.parametrize("settings", [{}, {"turns": "in_order", "shuffle_every_round": False}], ids=["usual", "shoe"])
 async def test_no_view_in_random_play_depends_on_a_secret_or_can_be_changed(world, monkeypatch, kind, settings):
-    hidden = Counter()
+    hidden, funds_at_deal = Counter(), {}
 
     def see(table):
         view = table.view()
         assert_frozen(view)
-        assert_seals_are_commitments(table, view)
+        assert view.next_seal in (None, commitment(table.state.seed))
         if view.round:
             assert_nothing_is_early(table, view)
+        if view.round and view.phase is not Phase.RESULTS:
+            funds = funds_on_show(view)
+            assert funds.items() <= funds_at_deal.setdefault(view.round_number, funds).items()
         for change_secret in SECRETS:
             twin = twin_of(table)
             if change_secret(twin):
                 hidden[change_secret] += 1
                 for seat_of in (None, ADA):
-                    assert without_seals(twin.view(seat_of)) == without_seals(table.view(seat_of)), change_secret
+                    assert without_seal(twin.view(seat_of)) == without_seal(table.view(seat_of)), change_secret
 
     if settings:
         await world.set(**settings)
     await RandomPlay(world, monkeypatch, kind, seed=1, see=see).run(turns=500)
     assert set(hidden) == (SECRETS if kind is TableKind.TOURNAMENT else SECRETS - {other_secret_bets})
+    assert any(funds_at_deal.values()) == (kind is not TableKind.SHARED)
 
 
 async def test_a_view_stays_as_it_was_when_the_table_moves_on(world, stack):
@@ -152,7 +166,6 @@ async def test_a_view_stays_as_it_was_when_the_table_moves_on(world, stack):
     assert repr(view) == before != repr(table.view())
 
 
-@pytest.mark.xfail(strict=True, reason="`is_open` and `next_seal` run ahead of the reveal")
 async def test_a_knockout_does_not_show_before_the_dealers_last_card(world, stack):
     table = await world.lobby(ADA, BO, hands=5)
     await actions.start_tournament(world.tables, world.caller(ADA))
