@@ -74,6 +74,11 @@ class Wire:
         await self.discord.announce(SERVER)
         return role
 
+    @property
+    def table(self):
+        """The lowest public message that has buttons."""
+        return [message for message in self.discord.messages.values() if message.controls and not message.private][-1]
+
     async def deal(self):
         return (await self.slash(ADA, "blackjack", bet="100")).message
 

@@ -71,6 +71,10 @@ class Club:
         assert result.ephemeral
         return words(result)
 
+    async def balance(self, member):
+        """The figure that `/balance` gives."""
+        return re.search(r"([\d,.]+) credits", await self.private(member, "balance"))[1]
+
     async def press(self, member, label, message=None, wait=0.4):
         result = await member.click(getattr(message, "response", message) or self.table, label=label)
         await self.clock.advance(wait)

@@ -4,46 +4,44 @@ import re
 import pytest
 
 from blackjack.engine.proof import alterations, read_proof
+from tests.support.wording import assert_says
 
 
 async def test_a_solo_round_with_a_split(club, stack, clock):
     stack("8S 6D 8H TC 3D KH 9C 4S")
     before = len(club.env.http_requests)
     await club.slash(club.ada, "blackjack", bet="25")
-    assert "Dealer · shows 6\n[6D][back]\n▶ Ada · 16 · bet 25\n[8S][8H]" in club.words(club.table)
-    assert f"who stands <t:{clock.now() + 120:.0f}:R>" in club.words(club.table)
+    assert_says(club.words(club.table), "shows 6", "[6D][back]", "Ada has 16", "[8S][8H]", "Bet 25", "975", "2 minutes")
     assert club.buttons() == ["Hit", "Stand", "Double", "Split", "Surrender", "Hint"]
 
     await club.press(club.ada, "Split")
-    assert "▶ Ada · hand 1 · card coming · bet 25\n[8S]\n" in club.words(club.table)
+    assert_says(club.words(club.table), "👉 Hand 1", "[8S]\n", "Hand 2", "[8H]\n")
     assert club.buttons() == ["(Hit)", "(Stand)", "(Double)", "(Split)", "(Surrender)", "(Hint)"]
     await clock.advance(0.4)
     await club.press(club.ada, "Double", wait=1)
     await club.press(club.ada, "Stand")
-    assert "▶ Dealer · 16\n[6D][TC]\n" in club.words(club.table)
-    assert "beats" not in club.words(club.table)
+    assert_says(club.words(club.table), "Dealer has 16", "[6D][TC]\n", "925 credits")
+    assert "+50" not in club.words(club.table)
 
     await clock.advance(0.4)
-    shown = club.words(club.table)
-    assert "hand 1 · 21 beats 20 · bet 50 · +50" in shown
-    assert "hand 2 · 17 loses to 20 · ~~25~~ · −25" in shown
+    assert_says(club.words(club.table), "Dealer has 20", "Hand 1 has 21", "+50", "Hand 2 has 17", "~~bet 25~~", "−25")
     assert club.buttons() == ["−", "+", "Change bet", "Deal 25"]
     # Four clicks and three timed cards, none with the bot's token.
     assert [request.path.split("/")[1] for request in club.env.http_requests[before:]].count("interactions") == 4
     assert [request.path.split("/")[1] for request in club.env.http_requests[before:]].count("webhooks") == 3
     assert len(club.env.http_requests) - before == 7
-    assert await club.private(club.ada, "balance") == "1,025 credits"
+    assert await club.balance(club.ada) == "1,025"
 
 
 async def test_the_bet_goes_up_and_down_and_deals_again(club, stack):
     for _ in range(2):
         stack("A 6 K 9")
     await club.slash(club.ada, "blackjack", bet="5")
-    assert await club.private(club.ada, "balance") == "1,007.50 credits"
-    assert "end of that range" in club.words(await club.press(club.ada, "−"))
+    assert await club.balance(club.ada) == "1,007.50"
+    assert "no further" in club.words(await club.press(club.ada, "−"))
     await club.press(club.ada, "+")
     await club.press(club.ada, "+")
-    assert "Next bet: 15" in club.words(club.table)
+    assert "Deal 15" in club.buttons()
     for bad in ("0", "-50", " ", "abc", "10.5", "nan", "1e400"):
         answer = await club.ada.submit_modal(await club.press(club.ada, "Change bet"), {"bet": bad})
         assert answer.ephemeral
@@ -52,7 +50,7 @@ async def test_the_bet_goes_up_and_down_and_deals_again(club, stack):
     await club.ada.submit_modal(await club.press(club.ada, "Change bet"), {"bet": "0.2K"})
     await club.clock.advance(3000)
     await club.press(club.ada, "Deal 200")
-    assert "Blackjack! · bet 200 · +300" in club.words(club.table)
+    assert "Blackjack! +300" in club.words(club.table)
 
 
 async def test_the_spot_where_hit_was_stakes_nothing_after_a_bust(club, stack):
@@ -61,31 +59,35 @@ async def test_the_spot_where_hit_was_stakes_nothing_after_a_bust(club, stack):
     await club.press(club.ada, "Hit")
     assert "Busted (26)" in club.words(club.table)
     await club.press(club.ada, club.buttons()[0])
-    assert await club.private(club.ada, "balance") == "990 credits"
+    assert await club.balance(club.ada) == "990"
 
 
 async def test_slash_moves_answer_privately_and_edit_the_table(club, stack):
     assert "no hand in play" in await club.private(club.ada, "hit")
     stack("2S AS 3S 8S 4S KS")
     await club.slash(club.ada, "blackjack", bet="100")
-    assert club.buttons() == ["Insure", "No insurance"]
+    assert club.buttons() == ["Insure", "No insurance", "Hint"]
     assert "insurance offer first" in await club.private(club.ada, "hit")
     await club.private(club.ada, "insurance")
-    assert "9 · bet 100" in await club.private(club.ada, "hit")
-    assert "[2S][3S][4S]\nInsurance lost · −50" in club.words(club.table)
+    assert_says(await club.private(club.ada, "hit"), "has 9", "bet 100")
+    assert_says(club.words(club.table), "[2S][3S][4S]", "Insurance lost", "−50")
     for move in ("double", "split", "surrender"):
-        assert "Hit or stand instead" in await club.private(club.ada, move)
+        assert f"You can {move} only" in await club.private(club.ada, move)
     await club.private(club.ada, "hit")
-    assert "push on 19" in await club.private(club.ada, "stand")
+    assert_says(await club.private(club.ada, "stand"), "Push", "Ada has 19")
 
 
 async def test_blackjack_brings_an_open_hand_back(club, stack):
     stack("TS 7S 2S TH")
-    first = await club.slash(club.ada, "blackjack")
+    first_id = (await club.slash(club.ada, "blackjack")).response.id
     assert "someone else's hand" in club.words(await club.press(club.bo, "Stand"))
     second = await club.slash(club.ada, "blackjack", bet="500")
-    assert (club.buttons(first.response.message), club.table.id) == ([], second.response.id)
-    assert "12 · bet 10\n[TS][2S]" in club.words(second)
+    await club.clock.advance(5)
+    assert first_id not in [message.id for message in club.channel.history()]
+    assert club.table.id == second.response.id
+    assert_says(club.words(second), "has 12", "[TS][2S]", "Bet 10")
+    [note] = second.followups
+    assert (note.ephemeral, "500 was not staked" in note.content) == (True, True)
 
 
 async def test_the_old_buttons_work_after_a_restart(club, stack):
@@ -108,9 +110,8 @@ async def test_three_friends_share_a_table(club, stack, clock):
     await club.press(club.bo, "Stand")
     assert "not in this round" in club.words(await club.press(club.mod, "Stand"))
     await club.press(club.mod, "Join next round")
-    shown = club.words(club.table)
-    assert "▶ Ada · soft 18 · bet 25\n[AS][7H]\nBo · stands on 19 · bet 10\n[QC][9D]\nCy · Busted (25)" in shown
-    assert "Waiting for the next round: Mod (10)" in shown
+    hands = "👉 Ada has soft 18", "bet 25", "[AS][7H]", "✅ Bo has 19", "bet 10", "[QC][9D]", "Cy", "Busted (25)"
+    assert_says(club.words(club.table), *hands, "Ada to play", "next round: Mod 10")
 
     await clock.advance(20)
     reminder = club.channel.last_message
@@ -118,22 +119,19 @@ async def test_three_friends_share_a_table(club, stack, clock):
     await clock.advance(10)
     results = club.table
     assert club.channel.last_message.id == results.id
-    assert re.findall(r"Balance ([\d,]+)", club.words(results)) == ["1,025", "1,010", "950"]
-    assert club.buttons() == ["Change bet", "Leave", "Deal me in"]
+    assert_says(club.words(results), "2 of 3 win", "Ada", "+25", "Bo", "+10", "Cy", "−50")
+    balances = [await club.balance(member) for member in (club.ada, club.bo, club.cy)]
+    assert balances == ["1,025", "1,010", "950"]
+    assert not re.search(r"(?i)balance|1,025|1,010|\b950\b", club.words(results))
+    assert club.buttons() == ["Bet…", "Leave", "Deal me in"]
 
-    chosen = await club.bo.submit_modal(await club.press(club.bo, "Change bet"), {"bet": "40"})
-    assert await club.private(club.bo, "balance") == "1,010 credits"
-    await club.press(club.bo, "Deal me in for 40", chosen)
-    [old] = [message for message in club.channel.history() if message.id == results.id]
-    assert (club.buttons(old), "18 beats 17" in club.words(old), "Dealing" in club.words(old)) == (
-        [],
-        True,
-        False,
-    )
-    assert "Bo · in for 40" in club.words(club.table)
+    await club.bo.submit_modal(await club.press(club.bo, "Bet…"), {"bet": "40"})
+    await clock.advance(0.4)
+    assert await club.balance(club.bo) == "970"
+    assert_says(club.words(club.table), "Last round", "2 of 3 win", "Bo is in for 40", "won 10")
     for member in (club.ada, club.bo, club.cy, club.mod):
         await club.press(member, "Leave")
-    assert (club.buttons(), await club.private(club.bo, "balance")) == ([], "1,010 credits")
+    assert (club.buttons(), await club.balance(club.bo)) == ([], "1,010")
 
 
 async def test_seven_players_with_four_long_hands_fit(club, stack, clock):
@@ -146,11 +144,13 @@ async def test_seven_players_with_four_long_hands_fit(club, stack, clock):
     await clock.advance(15)
     table = next(club.bot.servers.every_table())
     for seat, member in enumerate(members):
-        while legal := table.round.legal(seat):
+        for _ in range(30):
+            if not (legal := table.round.legal(seat)):
+                break
             hand = table.round.seats[seat].hands[table.round.seats[seat].active]
             move = "Split" if "split" in legal and hand.total == 10 else "Hit" if hand.total < 17 else "Stand"
             await club.press(member, move)
-    assert club.words(club.table).count("Busted (25)") == 28
+    assert club.words(club.table).count("💥") == 28
     assert "Round 1" in await club.private(club.mod, "mod round", number=1)
 
 
@@ -173,27 +173,27 @@ async def test_a_tournament_keeps_bets_secret_and_pays_the_winner(club, stack, c
     await club.press(club.bo, "Join")
     await club.press(club.bo, "Start")
     assert "You bet 437 chips" in await club.private(club.ada, "bet", amount="437")
-    assert "Ada · 1,000 chips · bet placed" in club.words(club.table)
+    assert_says(club.words(club.table), "✅ Ada", "👉 Bo", "Place your bet")
     assert "437" not in club.table.embeds[0].description.partition("<t:")[0]
     assert "stays in the pot" in club.words(await club.press(club.bo, "Leave"))
     await club.press(club.bo, "Deal me in")
     assert "Hint" not in club.buttons()
-    await clock.advance(31)
-    assert "`1.` Ada · 1,437 chips · 🏆 wins 200\n`2.` Bo · 990 chips" in club.words(club.table)
-    assert (club.buttons(), await club.private(club.ada, "balance")) == ([], "1,100 credits")
+    await clock.advance(36)
+    assert_says(club.words(club.table), "🥇 Ada", "1,437 chips", "wins 200", "🥈 Bo", "990 chips")
+    assert (club.buttons(), await club.balance(club.ada)) == (["Rematch"], "1,100")
 
 
 async def test_direct_messages_have_their_own_wallet(club, stack):
     stack("A 6 K 9")
     user = club.ada.user
     await user.slash("blackjack", bet="100")
-    assert club.words(await user.slash("balance")) == "1,150 credits"
-    assert await club.private(club.ada, "balance") == "1,000 credits"
+    assert "1,150 credits" in club.words(await user.slash("balance"))
+    assert await club.balance(club.ada) == "1,000"
     assert not {"table", "give", "leaderboard", "mod reset"} & set(user.available_commands())
     assert "not on record" in club.words(await club.bo.user.slash("verify", round=1))
 
 
-@pytest.mark.parametrize(("typed", "offers"), [("", "5 10 25 50 100 250 500 half all"), ("2", "2 25 250")])
+@pytest.mark.parametrize(("typed", "offers"), [("", "5 10 25 50 100 250 500"), ("2", "2 25 250")])
 async def test_bets_autocomplete(club, typed, offers):
     choices = await club.ada.autocomplete(club.channel, "blackjack", "bet", typed)
     assert [choice["value"] for choice in choices] == offers.split()

@@ -4,8 +4,9 @@ import pytest
 
 from tests.support.payloads import MODERATOR_ID
 from tests.support.wire import ADA, BO, CY
+from tests.support.wording import assert_says
 
-WIN, LOSE = "T 7 T T", "T T 7 T"
+WIN, LOSE, PUSH = "T 7 T T", "T T 7 T", "T T T T"
 
 
 async def press(wire, user, message, label, wait=4):
@@ -66,12 +67,12 @@ async def test_the_shared_button_stakes_what_the_table_shows_for_each_player(wir
     await solo_round(wire, stack, WIN, 400, user=CY)
     stack("T T 7 T T T")
     table = (await wire.slash(ADA, "table", bet="25")).message
-    assert "Next bet: new players (10)" in table.text
+    assert "Next bet: 10 credits each" in table.text
     await press(wire, BO, table, "Deal me in")
     asked = await press(wire, CY, table, "Deal me in")
-    assert list(asked.buttons) == ["Deal me in for 400", "Deal me in for 10", "Change bet"]
+    assert list(asked.buttons) == ["Deal me in for 400", "Deal me in for 10", "Bet…"]
     await clock.advance(10)
-    assert "Next bet: **player1** (25), **player2** (10), new players (10)" in table.text
+    assert "Next bet: **player1** 25 · others 10" in table.text
     await press(wire, ADA, table, "Join next round")
     assert [(await wire.wallet(user))[1] for user in (ADA, BO, CY)] == [50, 10, 0]
 
@@ -84,10 +85,11 @@ async def test_a_message_that_lags_behind_its_table_stakes_nothing(wire, stack):
     assert ("Deal me in for 100" in asked.buttons, await wire.wallet(BO)) == (True, (1000, 0))
 
 
-async def test_an_old_private_button_stakes_what_it_says(wire):
+async def test_an_old_private_button_stakes_what_it_says(wire, stack):
+    solo = await solo_round(wire, stack, PUSH, 100, user=BO)
     table = (await wire.slash(ADA, "table")).message
-    hundred = (await wire.submit(await wire.click(BO, table, "Change bet"), "100")).message
-    await wire.submit(await wire.click(BO, table, "Change bet"), "7")
+    hundred = await press(wire, BO, table, "Deal me in")
+    await wire.submit(await wire.click(BO, solo, "Change bet"), "7")
     assert "in for 100" in (await press(wire, BO, hundred, "Deal me in for 100")).text
     assert await wire.wallet(BO) == (900, 100)
 
@@ -96,27 +98,30 @@ async def test_a_spectators_plain_table_only_brings_it_back(wire, stack, clock):
     stack(WIN)
     await wire.slash(ADA, "table")
     await clock.advance(15)
+    assert "Nothing new was staked" in (await wire.slash(BO, "table")).message.text
+    await clock.advance(5)
     table = (await wire.slash(BO, "table")).message
     assert ("Hit" in table.buttons, await wire.wallet(BO)) == (True, (1000, 0))
 
 
-async def test_the_balance_in_a_result_adds_up_with_a_bet_on_the_next_round(wire, stack, clock):
+async def test_a_result_and_a_bet_on_the_next_round_are_shown_apart(wire, stack, clock):
     stack(LOSE)
     table = (await wire.slash(ADA, "table", bet="25")).message
     await clock.advance(15)
     await press(wire, ADA, table, "Join next round")
     await press(wire, ADA, table, "Stand", wait=1)
-    assert ("−25" in table.text, "Balance 975" in table.text) == (True, True)
+    assert ("−25" in table.text, "next round: **player1** 25" in table.text) == (True, True)
+    assert await wire.wallet() == (950, 25)
 
 
 @pytest.mark.parametrize("seconds", [0.12, 0.28])
 @pytest.mark.parametrize(
     ("names", "first", "second", "shown"),
     [
-        ("2 7 3 T 4 5", "Hit", "Hit", "9 · bet 100"),
-        ("T A T 7", "Insure", "Hit", "20 · bet 100"),
-        ("T A T 7", "Insure", "Surrender", "20 · bet 100"),
-        ("T 7 6 T K", "Hit", "−", "Next bet: **100**"),
+        ("2 7 3 T 4 5", "Hit", "Hit", "**9**"),
+        ("T A T 7", "Insure", "Hit", "**20**"),
+        ("T A T 7", "Insure", "Surrender", "**20**"),
+        ("T 7 6 T K", "Hit", "−", "Busted"),
         ("T 7 6 T K", "Hit", "Deal 100", "Busted"),
     ],
 )
@@ -124,13 +129,13 @@ async def test_a_second_tap_at_a_solo_table_only_redraws(wire, stack, names, fir
     stack(names)
     table = await wire.deal()
     await press(wire, ADA, table, first, wait=seconds)
-    before = table.text
+    before = table.text, table.buttons
     tap = await wire.click(ADA, table, second)
-    assert (tap.answer_type, table.text, shown in table.text) == (7, before, True)
+    assert (tap.answer_type, (table.text, table.buttons), shown in table.text) == (7, before, True)
     await wire.clock.advance(0.31 - seconds)
     stack(WIN)
     await wire.click(ADA, table, second)
-    assert table.text != before
+    assert (table.text, table.buttons) != before
 
 
 async def test_a_second_tap_on_deal_makes_no_move(wire, stack):
@@ -153,7 +158,6 @@ async def start_tournament(wire, **terms):
     lobby = (await wire.slash(ADA, "tournament", **terms)).message
     await press(wire, BO, lobby, "Join")
     await press(wire, ADA, lobby, "Start")
-    return lobby
 
 
 async def test_a_bet_of_chips_that_comes_too_late_stakes_no_credits(wire, stack, clock):
@@ -171,14 +175,17 @@ async def test_a_bet_of_chips_that_comes_too_late_stakes_no_credits(wire, stack,
 
 
 async def test_a_bet_of_chips_is_never_lowered_to_all_in(wire, stack, clock):
-    table = await start_tournament(wire, hands=5)
+    await start_tournament(wire, hands=5)
     for bet in ("100", "500"):
         stack("T T T 7 T 9")
         await wire.slash(ADA, "bet", amount=bet)
-        await press(wire, BO, table, "Deal me in", wait=32)
-    asked = await press(wire, ADA, table, "Deal me in")
+        await press(wire, BO, wire.table, "Deal me in", wait=32)
+    asked = await press(wire, ADA, wire.table, "Deal me in")
     assert "Your bet is 500 and you have 400" in asked.text
-    assert "You bet 10 chips" in (await press(wire, ADA, asked, "Deal me in for 10")).text
+    await press(wire, ADA, asked, "Deal me in for 10")
+    stack("T T T 7 T 9")
+    await press(wire, BO, wire.table, "Deal me in")
+    assert_says(wire.table.text, "player1", "bet 10 ", "400")
 
 
 async def test_an_old_lobbys_buttons_do_nothing_to_the_next_one(wire, clock):
@@ -206,4 +213,4 @@ async def test_a_lobby_in_a_channel_since_disallowed_takes_nobody(wire):
 
 async def test_a_lobby_says_how_many_it_has_room_for(wire):
     assert "at most 250" in (await wire.slash(ADA, "tournament", buy_in="300")).message.text
-    assert "Room for 3 in all" in (await wire.slash(ADA, "tournament", buy_in="150")).message.text
+    assert "1 of 3 seats" in (await wire.slash(ADA, "tournament", buy_in="150")).message.text

@@ -1,9 +1,13 @@
+import pytest
+
 from blackjack.learning.refusals import HintsOff
 from blackjack.reports.refusals import NoRound, NoRoundYet
 from blackjack.tables.refusals import (
+    AlreadyAnswered,
     AlreadyIn,
     BadBet,
     BetAtLimit,
+    BetFirst,
     BetNotShown,
     BetOutOfRange,
     BetOutsideLimits,
@@ -13,17 +17,27 @@ from blackjack.tables.refusals import (
     CannotSplit,
     CannotSurrender,
     CardComing,
+    EvenMoneyFirst,
     HandFinished,
     InsuranceFirst,
+    InsuranceOff,
+    NoDoubleAfterSplit,
+    NoDoubleOnTotal,
+    NoEvenMoney,
     NoHand,
     NoInsurance,
+    NoMoreSplits,
     NotSeated,
     NotYourTable,
     NotYourTurn,
     OldButton,
+    OwnHandInstead,
     PlayingElsewhere,
     Spectator,
+    SplittingOff,
     Stale,
+    StillBetting,
+    SurrenderOff,
     TableFull,
     TooSoon,
 )
@@ -35,9 +49,9 @@ WIN = "T 7 T T"
 
 async def shared_round(scene, *users):
     for user in users:
-        table = await scene.shown(user, "table")
+        await scene.slash(user, "table")
     await scene.wire.clock.advance(15)
-    return table
+    return scene.wire.table
 
 
 async def test_bets_that_cannot_be_read_or_paid_for(scene):
@@ -50,7 +64,7 @@ async def test_bets_that_cannot_be_read_or_paid_for(scene):
     await scene.refused(Short, scene.slash(ADA, "blackjack", bet="101"), short)
 
     table = await scene.shown(BO, "table")
-    form = await scene.click(ADA, table, "Change bet")
+    form = await scene.click(ADA, table, "Bet…")
     await scene.refused(Short, scene.wire.submit(form, "101"), short)
     await scene.refused(BadBet, scene.wire.submit(form, "lots"))
 
@@ -64,11 +78,11 @@ async def test_a_usual_bet_that_cannot_be_kept_to(scene, stack):
     await scene.press(ADA, solo, "Stand")
     shared = await scene.shown(BO, "table")
     asked = await scene.refused(BetNotShown, scene.click(ADA, shared, "Deal me in"))
-    assert list(asked.buttons) == ["Deal me in for 100", "Deal me in for 10", "Change bet"]
+    assert list(asked.buttons) == ["Deal me in for 100", "Deal me in for 10", "Bet…"]
 
     await scene.set_balance(ADA, 99)
     await scene.refused(BetOverFunds, scene.click(ADA, solo, "Deal 100"), "Your bet is 100 and you have 99")
-    await scene.refused(BetAtLimit, scene.click(ADA, solo, "+"), "from 5 to 99")
+    await scene.refused(BetAtLimit, scene.click(ADA, solo, "+"), "5 to 99")
     await scene.set(max_bet=50)
     asked = await scene.refused(BetOutsideLimits, scene.click(ADA, solo, "Deal 100"), "5 to 50, so your 100")
 
@@ -87,8 +101,21 @@ async def test_moves_with_no_hand_of_ones_own(scene, stack):
     for label in ("Hit", "Hint"):
         await scene.refused(NotYourTable, scene.click(BO, solo, label))
     await scene.press(ADA, solo, "Stand")
-    for label in solo.buttons:
+    for label in ("−", "+", "Change bet"):
         await scene.refused(NotYourTable, scene.click(BO, solo, label))
+
+
+async def test_a_friends_deal_offers_a_hand_of_their_own(scene, stack):
+    stack(WIN)
+    solo = await scene.shown(ADA, "blackjack", bet="100")
+    await scene.press(ADA, solo, "Stand")
+    before = solo.snapshot()
+    offer = await scene.refused(OwnHandInstead, scene.click(BO, solo, "Deal 100"))
+    assert list(offer.buttons) == ["Deal 10", "Deal 100", "Change bet"]
+    stack(WIN)
+    own = await scene.press(BO, offer, "Deal 100")
+    assert ("player2" in own.text, "Hit" in own.buttons, solo) == (True, True, before)
+    assert [await scene.wire.wallet(user) for user in (ADA, BO)] == [(1100, 0), (900, 100)]
 
 
 async def test_moves_that_the_hand_does_not_allow(scene, stack, clock):
@@ -112,6 +139,58 @@ async def test_hitting_split_aces_before_and_after_their_card(scene, stack, cloc
     await scene.refused(CardComing, scene.slash(ADA, "hit"))
     await clock.advance(4)
     await scene.refused(CannotHit, scene.slash(ADA, "hit"))
+
+
+@pytest.mark.parametrize(
+    ("rule", "command", "kind", "saying"),
+    [
+        ({"insurance": "off"}, "insurance", InsuranceOff, ""),
+        ({"surrender": "off"}, "surrender", SurrenderOff, ""),
+        ({"max_hands": 1}, "split", SplittingOff, ""),
+        ({"double_on": "9-11"}, "double", NoDoubleOnTotal, "9-11, and you have 16"),
+    ],
+)
+async def test_a_move_that_a_rule_forbids_is_blamed_on_the_rule(scene, stack, dead_worker, rule, command, kind, saying):
+    await scene.set(**rule)
+    stack("8 7 8 T")
+    await scene.slash(ADA, "blackjack")
+    await scene.refused(kind, scene.slash(ADA, command), saying)
+
+
+async def test_moves_that_the_rules_forbid_after_a_split(scene, stack, clock, dead_worker):
+    await scene.set(max_hands=2, double_after_split="off")
+    stack("5 7 5 T 5")
+    await scene.slash(ADA, "blackjack")
+    await scene.slash(ADA, "split")
+    await clock.advance(4)
+    await scene.refused(NoMoreSplits, scene.slash(ADA, "split"), "2 hands")
+    await scene.refused(NoDoubleAfterSplit, scene.slash(ADA, "double"))
+
+
+async def test_even_money_is_for_a_blackjack_and_comes_before_any_move(scene, stack):
+    stack("A T A K 9 7")
+    table = await shared_round(scene, ADA, BO)
+    await scene.refused(EvenMoneyFirst, scene.slash(ADA, "stand"))
+    await scene.refused(InsuranceFirst, scene.slash(BO, "stand"))
+    await scene.refused(NoEvenMoney, scene.click(BO, table, "Even money"))
+
+
+async def test_deal_now_waits_for_everyone_who_is_seated(scene, stack):
+    stack("T T T 7 T T T T")
+    table = await shared_round(scene, ADA, BO, CY)
+    for user in (ADA, BO, CY):
+        await scene.press(user, table, "Stand")
+    await scene.press(ADA, table, "Deal me in")
+    table = scene.wire.table
+    assert "Deal now" not in table.buttons
+    # As from a client that has not yet drawn the button as off.
+    [deal_now] = [id for id, button in table.controls.items() if button["label"] == "Deal now"]
+    await scene.refused(StillBetting, scene.click(ADA, table, deal_now), "2 players")
+
+
+async def test_deal_now_is_for_those_who_have_bet(scene):
+    table = await scene.shown(ADA, "table")
+    await scene.refused(BetFirst, scene.click(BO, table, "Deal now"))
 
 
 async def test_seats_that_cannot_be_had(scene):
@@ -141,7 +220,7 @@ async def test_moves_out_of_turn(scene, stack):
     stack("T T A T T 7")
     table = await shared_round(scene, ADA, BO)
     await scene.press(BO, table, "No insurance")
-    await scene.refused(NotYourTurn, scene.click(BO, table, "Insure"))
+    await scene.refused(AlreadyAnswered, scene.click(BO, table, "Insure"))
     await scene.press(ADA, table, "No insurance")
     await scene.refused(NotYourTurn, scene.click(BO, table, "Stand"))
 

@@ -7,6 +7,7 @@ from blackjack.tables.refusals import (
     FreeTournamentsOnly,
     LastSeasonsTournament,
     NotEntered,
+    OnlyWatching,
     OutOfChips,
     PrizeOverCap,
     ShortOfChips,
@@ -23,9 +24,8 @@ from tests.support.wire import ADA, BO, CY
 
 async def started(scene, *users, **terms):
     for user in users:
-        table = await scene.shown(user, "tournament", **terms)
-    await scene.press(users[0], table, "Start")
-    return table
+        await scene.slash(user, "tournament", **terms)
+    await scene.press(users[0], scene.wire.table, "Start")
 
 
 async def test_buy_ins_that_cannot_be_played_for(scene):
@@ -33,11 +33,12 @@ async def test_buy_ins_that_cannot_be_played_for(scene):
         await scene.refused(BadBuyIn, scene.slash(ADA, "tournament", buy_in=buy_in))
     await scene.refused(BuyInOverCap, scene.slash(ADA, "tournament", buy_in="250.01"), "at most 250.")
     lobby = await scene.shown(ADA, "tournament", buy_in="250", hands=3)
-    terms = "3 hands for a buy-in of 250"
+    terms = "buy-in of 250 credits, and is played to hand 3"
     await scene.refused(TournamentTerms, scene.slash(BO, "tournament", buy_in="100"), terms)
     await scene.refused(TournamentTerms, scene.slash(BO, "tournament", hands=4), terms)
     asked = await scene.refused(TournamentTerms, scene.slash(BO, "tournament"), terms)
-    lobby = await scene.press(BO, asked, "Join")
+    await scene.press(BO, asked, "Join")
+    lobby = scene.wire.table
     assert await scene.wire.wallet(BO) == (750, 250)
     await scene.refused(PrizeOverCap, scene.click(CY, lobby, "Join"), "750, and player1 can receive only 500")
 
@@ -48,7 +49,7 @@ async def test_no_buy_in_is_taken_with_gifts_off(scene):
     await scene.refused(FreeTournamentsOnly, scene.click(BO, lobby, "Join"))
     await scene.press(ADA, lobby, "Leave")
     await scene.refused(FreeTournamentsOnly, scene.slash(BO, "tournament", buy_in="0.01"))
-    assert "Buy-in **0**" in (await scene.shown(BO, "tournament")).text
+    assert "Free to enter" in (await scene.shown(BO, "tournament")).text
 
 
 async def test_a_lobby_starts_only_with_two_and_only_for_an_entrant(scene):
@@ -66,11 +67,13 @@ async def test_a_lobby_starts_only_with_two_and_only_for_an_entrant(scene):
 
 async def test_a_running_tournament(scene, stack):
     stack("T T 7 T T T")
-    table = await started(scene, ADA, BO, hands=1)
+    await started(scene, ADA, BO, hands=1)
     await scene.refused(TournamentRunning, scene.slash(CY, "tournament"))
-    await scene.refused(NotEntered, scene.click(CY, table, "Deal me in"))
+    await scene.refused(OnlyWatching, scene.click(CY, scene.wire.table, "Deal me in"))
     for user in (ADA, BO):
-        await scene.press(user, table, "Deal me in")
+        await scene.press(user, scene.wire.table, "Deal me in")
+    table = scene.wire.table
+    await scene.refused(OnlyWatching, scene.click(CY, table, "Hit"))
     await scene.refused(BetsClosed, scene.slash(ADA, "bet", amount="20"))
     await scene.refused(NoHintsInTournaments, scene.slash(ADA, "hint"))
     leaving = await scene.shown(ADA, "leave")

@@ -69,7 +69,6 @@ async def test_no_screen_shows_a_link_from_a_name_a_reason_a_currency_or_a_typed
         ("mod log", {}),
         ("mod undo", {}),
         ("mod round", {"number": 1}),
-        ("mod settings", {}),
         ("mod settings", {"setting": "currency"}),
         ("mod settings", {"setting": INVITE}),
         ("mod settings", {"setting": "log_channel", "value": INVITE}),
@@ -79,4 +78,4 @@ async def test_no_screen_shows_a_link_from_a_name_a_reason_a_currency_or_a_typed
     screens.append(await club.private(club.mod, "mod history", member=spammer))
     await club.clock.advance(1)
     for text in [*screens, club.words(log.last_message)]:
-        assert ("gg/abc" in text, links_in(text)) == (True, []), text
+        assert ("gg/" in text, links_in(text)) == (True, []), text

@@ -23,7 +23,8 @@ NEEDS_NO_ESCAPE = {(BadSetting, "key")}
 
 
 def test_each_refusal_has_words_of_its_own_and_none_are_left_over():
-    assert sorted(kind.code for kind in REFUSALS) == sorted(words_in().section("refused"))
+    keys = {key.removesuffix(".one").removesuffix(".other") for key in words_in().section("refused")}
+    assert sorted(kind.code for kind in REFUSALS) == sorted(keys)
 
 
 @pytest.mark.parametrize("kind", REFUSALS)
