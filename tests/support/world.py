@@ -65,6 +65,8 @@ class World:
     def __init__(self, url, clock, **defaults):
         self.config = Config(Path(), storage=StorageConfig(url), defaults=overridden(Settings(), defaults))
         self.clock = clock
+        self.names = {}
+        """For the users whose names matter."""
         self._interactions = itertools.count(1)
 
     async def __aenter__(self):
@@ -92,7 +94,7 @@ class World:
         return self.servers.tables_of(SERVER)
 
     def caller(self, user, channel=CHANNEL):
-        return Caller(user, f"user{user}", channel, next(self._interactions))
+        return Caller(user, self.names.get(user, f"user{user}"), channel, next(self._interactions))
 
     async def set(self, **settings):
         for key, value in settings.items():
