@@ -1,5 +1,10 @@
+from blackjack.core.member import Member
 from blackjack.reports import history
-from tests.support.world import ADA, BO
+from blackjack.tables import actions
+from blackjack.text.words import words_in
+from blackjack.ui.screens.history import history_screen
+from blackjack.ui.screens.style import Look
+from tests.support.world import ADA, BO, cards
 
 
 async def play(club, stack, names, moves="", bet=20):
@@ -91,3 +96,16 @@ async def test_each_balance_follows_from_the_last_on_every_page_whatever_is_at_s
         worth += change.line.net
         assert change.worth == worth
     assert (worth, pages[0].pages, pages[0].held) == (127_500, 4, 5000)
+
+
+async def test_a_tournaments_hands_are_in_chips_and_its_result_in_credits(world, stack, clock):
+    stack("TS TH 7S KS 6H TD")
+    await world.lobby(ADA, BO)
+    await actions.start_tournament(world.tables, world.caller(ADA))
+    await clock.advance(600)
+    page = await history.page_of_lines(world.server, BO, 1)
+    screen = history_screen(Look(words_in(), cards), page, Member(BO, "Bo"), BO)
+    assert screen["embed"].description.splitlines()[1:3] == [
+        "Tournament result **−100** → 900",
+        "`#1` ❌ TH 6H **−10** chips",
+    ]
