@@ -37,8 +37,8 @@ def bet_on_show(view: TableView, look: Look, user_id: int, description: str) -> 
     if not isinstance(view.occupants, SharedView):
         return None
     words, default = look.words, view.limits.default
-    name, bet = "", default
-    for players_name, player in _named(view.occupants, look):
+    name, bet, named = "", default, _named(view.occupants, look)
+    for players_name, player in named:
         if player.user_id == user_id:
             name, bet = bold(players_name), player.usual_bet
     for line in description.splitlines():
@@ -47,8 +47,15 @@ def bet_on_show(view: TableView, look: Look, user_id: int, description: str) -> 
         if line.endswith(row("", words.say("table.next_bet_of_others", bet=default))):
             if name and name in line:
                 return bet if row(words.say("table.bet_of", name=name, bet=bet), "") in line else None
-            return bet if bet == default else None
+            return bet if bet == default and not _names_a_stranger(line, named) else None
     return None
+
+
+def _names_a_stranger(line: str, named: list[tuple[str, PlayerView]]) -> bool:
+    """A name that nobody at the table goes by now may have been the user's."""
+    for name, _ in named:
+        line = line.replace(bold(name), "")
+    return "**" in line
 
 
 def _named(shared: SharedView, look: Look) -> list[tuple[str, PlayerView]]:

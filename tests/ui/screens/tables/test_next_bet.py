@@ -1,6 +1,6 @@
 """`Deal me in` stakes what the "Next bet" line of the clicked message showed, however far that lags, or else asks."""
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
@@ -23,8 +23,9 @@ CURRENCIES = ["credits", "· others 10", "**Al** 25 · ", "each", "0 credits", "
 amounts = st.sampled_from([1000, 2500, 10_000, 25_000, 250_000])
 names = st.lists(st.sampled_from(NAMES), min_size=7, max_size=7)
 looks = st.sampled_from([TEXT._replace(words=words_in(currency=currency)) for currency in CURRENCIES])
-seatings = st.dictionaries(st.integers(0, 6), st.tuples(amounts, st.booleans()), max_size=7)
-"""By user: their usual bet, and whether they have placed it."""
+seats = st.tuples(amounts, st.booleans())
+"""A usual bet, and whether it has been placed."""
+seatings = st.dictionaries(st.integers(0, 6), seats)
 
 
 def shared_view(names, seating, default, is_dealt):
@@ -80,13 +81,27 @@ def test_an_up_to_date_message_stakes_what_it_shows(names, seating, default, is_
 
 
 @settings(max_examples=500)
-@given(names, seatings, seatings, amounts, st.none() | amounts, st.booleans(), looks)
+@given(
+    names,
+    seatings,
+    st.dictionaries(st.integers(0, 6), st.none() | seats),
+    amounts,
+    st.none() | amounts,
+    st.booleans(),
+    looks,
+)
+@example(NAMES[:7], {0: (2500, False)}, {0: None}, 1000, None, False, TEXT)
+@example(NAMES[-2:] * 4, {0: (2500, False)}, {0: (1000, False), 1: (1000, True)}, 1000, None, False, TEXT)
 def test_a_lagging_message_stakes_what_it_shows_or_nothing(names, seating, changes, default, new_default, dealt, look):
     then = shared_view(names, seating, default, dealt)
-    now = shared_view(names, seating | changes, new_default or default, dealt)
+    stayed = {user: seat for user, seat in (seating | changes).items() if seat}
+    now = shared_view(names, stayed, new_default or default, dealt)
     description, listed = draw(then, look).description, listed_bets(then)
     names_then, names_now = shown_names(then), shown_names(now)
     for user in range(7):
+        if names_then.get(user) in {name for other, name in names_now.items() if other != user}:
+            # Nobody could tell whose entry that is.
+            continue
         namesakes_bets = {bet for other, bet in listed.items() if names_then[other] == names_now.get(user)}
         shown = {listed.get(user, default), *namesakes_bets} if "Next bet" in description else set()
         assert bet_on_show(now, look, user, description) in {None, *shown}
