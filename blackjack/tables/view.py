@@ -104,7 +104,7 @@ class SharedView(Struct, frozen=True):
     last_round: RoundView | None
     """The results that the bets or the cards on show have replaced."""
     unseated: tuple[str, ...]
-    """Who lost their seat when the round in play was dealt."""
+    """Who lost their seat when the round on show was dealt."""
     may_deal_now: bool
 
 

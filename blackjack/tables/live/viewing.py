@@ -123,7 +123,7 @@ def _shared(table: "Table") -> SharedView:
     return SharedView(
         players=tuple([_player(table, player) for player in state.players.values()]),
         last_round=last_round,
-        unseated=tuple(table.unseated) if in_play else (),
+        unseated=() if table.phase is Phase.BETTING else tuple(table.unseated),
         may_deal_now=table.waits.deal_at is not None and not still_to_bet(state),
     )
 

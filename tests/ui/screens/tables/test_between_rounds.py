@@ -55,6 +55,14 @@ async def test_a_lost_seat_is_told_with_the_deal_that_takes_it(world, stack, clo
     assert list(map(len, told)) == [0, 1, 0]
 
 
+async def test_a_lost_seat_is_told_also_when_that_round_is_over_at_once(world, stack):
+    await world.set(deal_delay_seconds=0)
+    for cards, players in (("A A 9 K K T", (ADA, BO)), ("A 9 K T", (ADA,)), ("A 9 K T", (ADA,))):
+        stack(cards)
+        table = await world.shared_round(*players)
+    assert (table.phase, "seat" in draw(table.view()).text) == (Phase.RESULTS, True)
+
+
 async def play_one_hand(world, stack, cards, bets, buy_in):
     """Returns the last hand and the podium."""
     stack(cards)
