@@ -8,7 +8,7 @@ from blackjack.text.words import Words
 from blackjack.ui.screens import marks
 from blackjack.ui.screens.hands import round_lines
 from blackjack.ui.screens.player_names import player_name
-from blackjack.ui.screens.prompts import turn_lines
+from blackjack.ui.screens.prompts import shoe_lines, turn_lines
 from blackjack.ui.screens.style import Look, bold, row, subtext
 
 _MEDALS = ("🥇", "🥈", "🥉")
@@ -18,7 +18,11 @@ def tournament_lines(view: TableView, tournament: TournamentView, look: Look) ->
     words, round_, status = look.words, view.round, tournament.status
     if status is None:
         assert round_
-        return [*round_lines(look, round_, view.phase), *turn_lines(round_, view.phase, look)]
+        return [
+            *round_lines(look, round_, view.phase),
+            *turn_lines(round_, view.phase, look),
+            *shoe_lines(round_, words),
+        ]
     among = tuple([entrant.name for entrant in status.entrants])
     named = [(player_name(look, e.name, number, among), e) for number, e in enumerate(status.entrants, 1)]
     if status.stage is Stage.CANCELLED:

@@ -79,6 +79,7 @@ async def test_seven_seats_take_fourteen_lines_in_a_tournament(world, stack, set
         await finish_round(world, table)
     await world.clock.advance(5)
     assert film.frames[-1].buttons == ["Rematch"]
+    assert any("shoe" in frame.text for frame in film.frames) == ("shuffle_every_round" in settings)
     assert_every_frame_fits(film)
 
 
