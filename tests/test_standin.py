@@ -28,4 +28,4 @@ async def test_a_form_is_opened_and_filled_in(wire, stack, clock):
     table = await wire.deal()
     await clock.advance(5)
     await wire.submit(await wire.click(ADA, table, "Change bet"), "35")
-    assert "35" in table.text
+    assert "Deal 35" in table.buttons

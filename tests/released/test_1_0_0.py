@@ -122,7 +122,7 @@ async def test_an_old_deal_button_names_no_amount_and_stakes_only_what_it_then_s
     offer = (await wire.click(G, idle.saved, "Deal")).message
     assert (offer.private, await wire.wallet(G)) == (True, (1050, 0))
     await wire.click(G, offer, "Deal 40")
-    await wire.clock.advance(400)
+    await wire.slash(G, "leave")
     [seat] = (await proof_of(wire, NEXT_ROUND))["seats"]
     assert seat["bet"] == 4000
 

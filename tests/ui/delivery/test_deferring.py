@@ -44,7 +44,7 @@ async def test_a_slow_table_is_still_public_and_a_slow_click_edits_it(wire, stac
     assert (totals(table), wire.discord.counts["deprecated"]) == ([6], 0)
 
 
-@pytest.mark.parametrize(("claimed", "shown"), [(False, "+100"), (True, "You have had")])
+@pytest.mark.parametrize(("claimed", "shown"), [(False, "1,100"), (True, "You have had")])
 async def test_a_slow_private_answer_or_refusal_is_an_edit(wire, claimed, shown):
     if claimed:
         await wire.slash(ADA, "daily")
@@ -58,7 +58,7 @@ async def test_a_slow_answer_carries_its_file(wire, monkeypatch):
 
     async def slow_job(_worker, _job, *_arguments, **_options):
         await ready.wait()
-        return b"picture"
+        return {"hard": b"picture"}
 
     monkeypatch.setattr(Worker, "run", slow_job)
     answer = await wire.discord.slash(ADA, SERVER, CHANNEL, "strategy")

@@ -138,13 +138,14 @@ async def test_a_click_on_a_solo_message_that_is_about_to_go_leaves_the_table_a_
 @pytest.mark.parametrize("pause", [5, 120])
 async def test_a_finished_solo_round_stays_as_it_is_under_the_next(wire, stack, clock, pause):
     """After a minute, the table has left memory."""
-    stack("A 6 K 9")
+    stack("T 7 T T")
     stack(LONG_HAND)
     old = await wire.deal()
+    await wire.click(ADA, old, "Stand")
     await clock.advance(pause)
     new = await wire.deal()
     await clock.advance(5)
-    assert (wire.public(), balance(old), wire.discord.counts["bot_token"]) == ([old, new], 1150, 0)
+    assert (wire.public(), balance(old), wire.discord.counts["bot_token"]) == ([old, new], 1100, 0)
 
 
 async def test_a_bet_from_another_channel_does_not_take_a_shared_table_there(wire, stack, clock):
