@@ -217,25 +217,32 @@ async def _bet_or_bring_back(request: Request, key: str, text: str | None) -> Be
 
 async def _show_bet(request: Request, result: BetResult) -> None:
     """A round's first bet brings its table down. Later ones leave it where it is."""
-    table, words = result.table, request.words
-    is_chips = TableKind.of(table.key) is TableKind.TOURNAMENT
-    was_typed = request.interaction.type is not discord.InteractionType.component
-    if is_chips and was_typed:
-        secret = {"content": words.say("tournament.bet_placed", bet=result.amount)}
-        await _publisher(request, table).show_beside(request.reply, secret, secret=True)
-    elif request.reply.table_message or not table.is_shared:
-        await _show(request, table, move_down=result.opens_betting)
+    table, reply, told = result.table, request.reply, _bet_placed(request, result)
+    # Anyone can read the options of a command that was answered in public. A form's text stays unseen.
+    must_stay_unseen = _is_for_chips(table) and request.interaction.type is discord.InteractionType.application_command
+    if not table.is_shared:
+        await _show(request, table)
         if not result.amount:
-            await request.reply.private(words.say("table.finish_first"))
-    elif result.opens_betting:
-        await _bring(request, table, _bet_placed(request, result))
+            await reply.private(request.words.say("table.finish_first"))
+    elif reply.table_message:
+        await _show(request, table, move_down=result.opens_betting)
+        if _is_for_chips(table) and request.interaction.type is discord.InteractionType.modal_submit:
+            await reply.private(told)
+    elif result.opens_betting and not must_stay_unseen:
+        await _bring(request, table, told)
     else:
-        key = "tournament.bet_placed" if is_chips else "table.bet_placed"
-        await _publisher(request, table).show_beside(request.reply, {"content": words.say(key, bet=result.amount)})
+        await _publisher(request, table).show_beside(reply, {"content": told}, secret=must_stay_unseen)
+
+
+def _is_for_chips(table: TableHandle) -> bool:
+    return TableKind.of(table.key) is TableKind.TOURNAMENT
 
 
 def _bet_placed(request: Request, result: BetResult) -> str:
-    return request.words.say("table.bet_placed" if result.amount else "table.nothing_new", bet=result.amount)
+    if not result.amount:
+        return request.words.say("table.nothing_new")
+    key = "tournament.bet_placed" if _is_for_chips(result.table) else "table.bet_placed"
+    return request.words.say(key, bet=result.amount)
 
 
 def _bet_without_amount(request: Request, view: TableView) -> AskedBet:

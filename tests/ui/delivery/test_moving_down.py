@@ -207,6 +207,16 @@ async def test_a_tournament_moves_down_between_hands(wire, stack):
     assert len({message["id"] for message in shown}) == 3
 
 
+async def test_a_chip_bet_by_form_brings_the_table_down_and_is_told_in_private(wire, clock):
+    before = await running_tournament(wire, hands=2)
+    await clock.advance(21)
+    answer = await wire.submit(await wire.click(ADA, before, "Bet…"), "137")
+    await clock.advance(3)
+    [table], [told] = wire.public(), answer.followups
+    assert (table["id"] > before["id"], "137" in table.text) == (True, False)
+    assert (told.private, "137 chips" in told.text) == (True, True)
+
+
 @pytest.mark.parametrize("message_is", ["fresh", "past its token", "deleted"])
 async def test_a_typed_chip_bet_is_never_answered_in_public(wire, clock, caplog, message_is):
     await change(wire, turn_seconds=3600)
