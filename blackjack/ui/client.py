@@ -9,7 +9,7 @@ import discord
 from discord import app_commands
 
 from blackjack.lifecycle.servers import Servers
-from blackjack.tables import actions
+from blackjack.tables.actions import seats
 from blackjack.ui.commands import FEATURES
 from blackjack.ui.context import Context
 from blackjack.ui.delivery.failures import REQUEST_ERRORS
@@ -100,7 +100,7 @@ class Bot(discord.AutoShardedClient):
 
     async def _close_tables(self, server_id: int, channel_id: int | None) -> None:
         tables = self.servers.tables_of(server_id)
-        await asyncio.gather(*[actions.close_unreachable(tables, table.key) for table in tables.in_play(channel_id)])
+        await asyncio.gather(*[seats.close_unreachable(tables, table.key) for table in tables.in_play(channel_id)])
 
     async def _on_command_error(self, interaction: discord.Interaction, error: app_commands.AppCommandError) -> None:
         """Reached only when Discord and the bot disagree on a command, as handlers' errors end in the router."""

@@ -6,7 +6,7 @@ import discord
 from msgspec.structs import replace
 
 from blackjack.core.server import Server
-from blackjack.tables import actions
+from blackjack.tables.actions import seats
 from blackjack.tables.handle import REMINDER_SECONDS, TableHandle
 from blackjack.tables.phases import BETWEEN_ROUNDS, Phase
 from blackjack.tables.registry import Tables
@@ -35,7 +35,7 @@ def publisher_of(context: Context, tables: Tables, table: TableHandle, is_resume
         context.outbox,
         table,
         frames,
-        on_channel_gone=lambda: context.outbox.clock.spawn(actions.close_unreachable(tables, table.key)),
+        on_channel_gone=lambda: context.outbox.clock.spawn(seats.close_unreachable(tables, table.key)),
     )
     table.watch(publisher)
     return publisher

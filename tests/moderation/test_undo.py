@@ -10,7 +10,7 @@ from blackjack.moderation.refusals import (
 )
 from blackjack.moderation.sheets import Balance
 from blackjack.privacy import deletion
-from blackjack.tables import actions
+from blackjack.tables.actions import seats
 from blackjack.text.amounts import read_amount
 from blackjack.wallets import claims, gifts
 from blackjack.wallets.refusals import (
@@ -278,7 +278,7 @@ async def test_an_undo_does_not_cross_a_limit_that_another_undo_brought_back(wor
 async def test_a_ban_and_its_undo_cost_an_entrant_no_buy_in(world):
     for user in (ADA, BO):
         await world.enter(user, "250")
-    await actions.start_tournament(world.tables, world.caller(ADA))
+    await seats.start_tournament(world.tables, world.caller(ADA))
     await world.undo(await world.ban(ADA))
     assert [await world.balance(user) for user in (ADA, BO)] == [1000, 1000]
 

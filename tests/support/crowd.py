@@ -17,7 +17,7 @@ from blackjack.moderation.settings import change_setting
 from blackjack.moderation.sheets import Balance
 from blackjack.privacy import breaks, deletion
 from blackjack.reports import leaderboards
-from blackjack.tables import actions
+from blackjack.tables.actions import bets, moves, seats, solo
 from blackjack.tables.betting import BetOnButton, BetOnShow, UsualBet
 from blackjack.tables.live.table import Table
 from blackjack.tables.stored import Stage, TableKind
@@ -177,7 +177,7 @@ class Crowd:
         click = user, move, table.moment()
         self._clicks[table.key] = click
         verdict = self.players.move(user, table.key, move)
-        clicks = [self.hear("moves", verdict, actions.move(self.tables, table.key, *click))]
+        clicks = [self.hear("moves", verdict, moves.move(self.tables, table.key, *click))]
         if chance.random() < 0.15:
             self.tally["double clicks"] += 1
             clicks.append(self._click_in_vain(table, click, "a double click acted twice"))
@@ -188,7 +188,7 @@ class Crowd:
 
     async def _click_in_vain(self, table, click, complaint):
         try:
-            await actions.move(self.tables, table.key, *click)
+            await moves.move(self.tables, table.key, *click)
         except Refusal:
             return
         raise AssertionError(complaint)
@@ -237,13 +237,13 @@ class Crowd:
 
     def _request_for(self, caller, key, bet):
         if bet.may_mean_chips:
-            return actions.bet_credits_or_chips(self.tables, caller, key, read_amount(bet.typed))
+            return bets.bet_credits_or_chips(self.tables, caller, key, read_amount(bet.typed))
         if bet.after is None:
-            return actions.bet_by_command(self.tables, caller, key, asked_bet(bet.typed))
+            return bets.bet_by_command(self.tables, caller, key, asked_bet(bet.typed))
         if bet.on_show:
-            return actions.bet_by_button(self.tables, caller, key, BetOnShow(bet.on_show), bet.after)
+            return bets.bet_by_button(self.tables, caller, key, BetOnShow(bet.on_show), bet.after)
         asked = BetOnButton(bet.on_button) if bet.on_button else UsualBet()
-        return actions.bet_by_button(self.tables, caller, key, asked, bet.after)
+        return bets.bet_by_button(self.tables, caller, key, asked, bet.after)
 
     async def choose_bet(self, caller):
         """The bet form. Only a solo table's stakes nothing."""
@@ -252,7 +252,7 @@ class Crowd:
             await self._bet(caller, seat.key, Bet(text))
             return
         verdict = self.players.choose_bet(caller.user_id, text)
-        request = actions.choose_bet(self.tables, caller, read_amount(text))
+        request = solo.choose_bet(self.tables, caller, read_amount(text))
         await self.hear("changes of bet", verdict, request, lambda placed: placed.amount)
 
     async def leave(self, caller):
@@ -264,14 +264,14 @@ class Crowd:
         for user in self.random.sample(USERS, 4):
             joins = self.judge.tables[key].tournament and self.random.random() < 0.6
             asked = (None, None) if joins else terms
-            request = actions.enter_tournament(self.tables, self.someone(user, caller.channel_id), asked_terms(*asked))
+            request = seats.enter_tournament(self.tables, self.someone(user, caller.channel_id), asked_terms(*asked))
             await self.hear("tournament entries", self.players.enter(user, key, *asked), request)
         if self.random.random() < 0.5:
             await self.start(self.someone(user, caller.channel_id))
 
     async def start(self, caller):
         verdict = self.players.start(caller.user_id, TableKind.TOURNAMENT.key(caller.channel_id))
-        await self.hear("tournament starts", verdict, actions.start_tournament(self.tables, caller))
+        await self.hear("tournament starts", verdict, seats.start_tournament(self.tables, caller))
 
     # Wallets
 

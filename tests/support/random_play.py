@@ -7,7 +7,8 @@ from types import SimpleNamespace
 from blackjack.core.refusals import Refusal
 from blackjack.engine.hands import Move
 from blackjack.moderation.closing import close_tables
-from blackjack.tables import actions, stored
+from blackjack.tables import stored
+from blackjack.tables.actions import bets, moves, seats
 from blackjack.tables.stored import TableKind
 from tests.support.world import ADA, BO, CHANNEL, CY, MOD, asked_bet
 
@@ -51,9 +52,9 @@ class RandomPlay:
         world = self._world
         if self._kind is not TableKind.TOURNAMENT or (user in table.state.players and table.state.open):
             if table.state.tournament and table.state.tournament.stage is stored.Stage.LOBBY:
-                await actions.start_tournament(world.tables, world.caller(user))
+                await seats.start_tournament(world.tables, world.caller(user))
             bet = asked_bet(self._chance.choice([10, 25, 100, 500]))
-            await actions.bet_by_command(world.tables, world.caller(user), self._key, bet)
+            await bets.bet_by_command(world.tables, world.caller(user), self._key, bet)
         else:
             await world.enter(user, "1", 4)
 
@@ -62,7 +63,7 @@ class RandomPlay:
             index = self._chance.choice(sorted(table.waits.deadlines))
             choices = table.choices(index)
             move = Move.SPLIT if Move.SPLIT in choices else self._chance.choice(choices)
-            await actions.move(self._world.tables, self._key, table.state.holders[index].user_id, move)
+            await moves.move(self._world.tables, self._key, table.state.holders[index].user_id, move)
 
     async def _pause(self, _table, _user):
         await self._world.clock.advance(self._chance.choice([0.5, 1, 3]))

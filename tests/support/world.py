@@ -18,7 +18,7 @@ from blackjack.moderation.settings import change_setting
 from blackjack.moderation.sheets import Balance
 from blackjack.reports import leaderboards
 from blackjack.reports.leaderboards import BoardRequest
-from blackjack.tables import actions
+from blackjack.tables.actions import bets, finding, seats
 from blackjack.tables.betting import UsualBet
 from blackjack.tables.kinds import stakes_of
 from blackjack.tables.seating.tournament import AskedTerms
@@ -52,9 +52,9 @@ def asked_terms(buy_in, hands):
 async def leave(tables, user):
     """As someone who confirms, if they are warned that it costs their buy-in."""
     try:
-        await actions.leave(tables, user)
-    except actions.ForfeitError as warning:
-        await actions.forfeit(tables, user, warning.table_id)
+        await seats.leave(tables, user)
+    except seats.ForfeitError as warning:
+        await seats.forfeit(tables, user, warning.table_id)
 
 
 def cards(hand):
@@ -127,10 +127,10 @@ class World:
         return await self._bet(user, TableKind.SHARED.key(channel), bet, channel)
 
     async def _bet(self, user, key, bet, channel):
-        return (await actions.bet_by_command(self.tables, self.caller(user, channel), key, asked_bet(bet))).table
+        return (await bets.bet_by_command(self.tables, self.caller(user, channel), key, asked_bet(bet))).table
 
     async def enter(self, user, buy_in=None, hands=None):
-        return await actions.enter_tournament(self.tables, self.caller(user), asked_terms(buy_in, hands))
+        return await seats.enter_tournament(self.tables, self.caller(user), asked_terms(buy_in, hands))
 
     async def lobby(self, *users, buy_in="100", hands=1):
         for user in users:
@@ -150,7 +150,7 @@ class World:
     async def play(self, user, moves):
         """Make each move, and wait for whatever it reveals."""
         for move in moves.split():
-            await actions.move(self.tables, actions.key_of_hand(self.tables, user), user, Move(move))
+            await moves.move(self.tables, finding.key_of_hand(self.tables, user), user, Move(move))
             await self.clock.advance(4)
 
     async def win(self, stack, user, bet=10):

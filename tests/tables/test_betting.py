@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from blackjack.core.refusals import Overloaded
-from blackjack.tables import actions
+from blackjack.tables.actions import bets, finding, solo
 from blackjack.tables.betting import BetOnShow, UsualBet
 from blackjack.tables.refusals import (
     BadBet,
@@ -18,7 +18,7 @@ from tests.support.world import ADA, BO, refused
 @pytest.mark.parametrize("bet", [5, 500])
 async def test_a_usual_bet_may_be_at_a_limit_and_all_that_one_has(world, bet):
     await world.set_balance(ADA, bet)
-    await actions.choose_bet(world.tables, world.caller(ADA), read_amount(str(bet)))
+    await solo.choose_bet(world.tables, world.caller(ADA), read_amount(str(bet)))
     await world.join(ADA)
     assert await world.balance(ADA) == 0
 
@@ -35,10 +35,10 @@ async def test_the_bet_steps_through_round_numbers_within_the_limits_and_the_wal
     await world.set_balance(ADA, 120.5)
     for up, expected in ((True, [15, 20, 25, 30, 50, 75, 100, 120]), (False, [100, 75, 50, 30, 25, 20, 15, 10, 5])):
         for bet in expected:
-            table = await actions.step_bet(world.tables, world.caller(ADA), up)
+            table = await solo.step_bet(world.tables, world.caller(ADA), up)
             assert table.state.players[ADA].usual_bet == bet * 100
         with refused(BetAtLimit):
-            await actions.step_bet(world.tables, world.caller(ADA), up)
+            await solo.step_bet(world.tables, world.caller(ADA), up)
 
 
 async def test_bets_in_two_channels_at_once_are_one_bet_though_the_wallet_covers_both(world):
@@ -70,7 +70,7 @@ async def test_overload_refuses_new_rounds_and_finishes_open_ones(world, stack):
 async def test_a_command_with_no_amount_leaves_a_placed_bet_alone_and_stakes_no_spectator(world, stack, clock):
     stack("T 7 T T")
     table = await world.join(ADA, 100)
-    assert (await actions.bet_by_command(world.tables, world.caller(ADA), table.key, UsualBet())).amount == 0
+    assert (await bets.bet_by_command(world.tables, world.caller(ADA), table.key, UsualBet())).amount == 0
     await clock.advance(15)
     await world.join(BO)
     assert [await world.balance(user) for user in (ADA, BO)] == [900, 1000]
@@ -78,15 +78,15 @@ async def test_a_command_with_no_amount_leaves_a_placed_bet_alone_and_stakes_no_
 
 async def test_a_bare_bet_goes_to_the_channels_table_only_while_that_is_open(world):
     table = await world.join(BO)
-    assert actions.key_for_bets(world.tables, world.caller(ADA)) == table.key
+    assert finding.key_for_bets(world.tables, world.caller(ADA)) == table.key
     await world.leave(BO)
-    assert actions.key_for_bets(world.tables, world.caller(ADA)) == f"u{ADA}"
+    assert finding.key_for_bets(world.tables, world.caller(ADA)) == f"u{ADA}"
 
 
 async def test_bets_at_either_limit_are_offered(world):
     await world.set(default_bet=5)
     table = await world.join(BO)
-    await actions.choose_bet(world.tables, world.caller(ADA), read_amount("500"))
+    await solo.choose_bet(world.tables, world.caller(ADA), read_amount("500"))
     with refused(BetNotShown) as caught:
-        await actions.bet_by_command(world.tables, world.caller(ADA), table.key, BetOnShow(500))
+        await bets.bet_by_command(world.tables, world.caller(ADA), table.key, BetOnShow(500))
     assert caught.value.offers.amounts == (50_000, 500)

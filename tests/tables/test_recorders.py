@@ -3,7 +3,7 @@
 import pytest
 
 from blackjack.engine.hands import Move
-from blackjack.tables import actions
+from blackjack.tables.actions import bets, moves, seats
 from blackjack.wallets import seasons
 from tests.support.world import ADA, BO, CY, DAY, asked_bet
 
@@ -38,10 +38,10 @@ async def test_each_recorder_is_given_each_round_once(world, stack, clock):
 async def test_a_tournaments_hand_is_marked_as_not_for_credits(world, stack):
     rounds = add_recorder(world)
     table = await world.lobby(ADA, BO)
-    await actions.start_tournament(world.tables, world.caller(ADA))
+    await seats.start_tournament(world.tables, world.caller(ADA))
     stack("A A 7 K K T")
     for user in (ADA, BO):
-        await actions.bet_by_command(world.tables, world.caller(user), table.key, asked_bet(100))
+        await bets.bet_by_command(world.tables, world.caller(user), table.key, asked_bet(100))
     assert [(settled.for_credits, len(settled.seats)) for settled in rounds] == [(False, 2)]
 
 
@@ -79,7 +79,7 @@ async def test_a_recorder_that_raises_stores_nothing_and_the_move_can_be_made_ag
     world.tables.recorders = (*working, broken)
     before = await world.everything_stored(), table.view()
     with pytest.raises(ZeroDivisionError):
-        await actions.move(world.tables, table.key, ADA, Move.STAND)
+        await moves.move(world.tables, table.key, ADA, Move.STAND)
     assert (await world.everything_stored(), table.view()) == before
     world.tables.recorders = working
     await world.clock.advance(4)

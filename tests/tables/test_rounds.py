@@ -2,7 +2,7 @@ import pytest
 
 from blackjack.engine.hands import Move
 from blackjack.moderation import closing, members
-from blackjack.tables import actions
+from blackjack.tables.actions import moves
 from blackjack.tables.phases import Phase
 from blackjack.tables.refusals import (
     TableFull,
@@ -54,7 +54,7 @@ async def test_an_evening(world, stack, clock):
     await clock.advance(20)
     await world.play(ADA, "stand")
     assert table.waits.deal_at is None
-    await actions.move(world.tables, table.key, BO, Move.STAND)
+    await moves.move(world.tables, table.key, BO, Move.STAND)
     assert table.waits.deal_at == clock.monotonic() + 15
 
     await world.join(ADA)

@@ -1,5 +1,5 @@
 from blackjack.engine.hands import Move
-from blackjack.tables import actions
+from blackjack.tables.actions import moves
 from blackjack.tables.phases import Phase
 from blackjack.tables.refusals import (
     NotSeated,
@@ -15,7 +15,7 @@ async def test_the_table_needs_no_host_and_stands_a_silent_seat(world, stack, cl
     await world.leave(ADA)
     deadlines = dict(table.waits.deadlines)
     with refused(Spectator):
-        await actions.move(world.tables, table.key, CY, Move.STAND, table.moment())
+        await moves.move(world.tables, table.key, CY, Move.STAND, table.moment())
     assert table.waits.deadlines == deadlines
     await clock.advance(30)
     assert [await world.balance(user) for user in (ADA, BO)] == [1100, 900]
@@ -37,7 +37,7 @@ async def test_seats_act_in_order(world, stack):
         await world.play(CY, "stand")
     moment = table.moment()
     await world.join(DI, 10)
-    await actions.move(world.tables, table.key, ADA, Move.STAND, moment)
+    await moves.move(world.tables, table.key, ADA, Move.STAND, moment)
     assert list(table.waits.deadlines) == [2]
 
 

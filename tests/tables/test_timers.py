@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from blackjack.engine.hands import Move
-from blackjack.tables import actions
+from blackjack.tables.actions import bets, moves
 from blackjack.tables.phases import Phase
 from blackjack.tables.refusals import TooSoon, TournamentJustEnded
 from blackjack.tables.stored import Stage
@@ -36,7 +36,7 @@ async def test_a_move_renews_the_movers_time_and_keeps_the_others_deadlines(worl
     table = await world.shared_round(ADA, BO)
     dealt_at = clock.monotonic()
     await clock.advance(20)
-    await actions.move(world.tables, table.key, ADA, Move.HIT)
+    await moves.move(world.tables, table.key, ADA, Move.HIT)
     assert table.waits.deadlines == {0: dealt_at + 50, 1: dealt_at + 30}
     await clock.advance(10)
     assert list(table.waits.deadlines) == [0]
@@ -48,7 +48,7 @@ async def test_results_stay_up_when_everyone_has_bet_again(world, stack, clock, 
     stack("T 7 T T")
     table = await world.shared_round(ADA)
     await world.join(ADA, 10)
-    await actions.move(world.tables, table.key, ADA, Move.STAND)
+    await moves.move(world.tables, table.key, ADA, Move.STAND)
     await clock.advance(shown_seconds - 0.1)
     assert (table.phase, table.state.round_number) == (Phase.RESULTS, 1)
     await clock.advance(0.1)
@@ -81,7 +81,7 @@ async def test_timers_start_afresh_after_a_failed_commit(world, stack, clock, tm
     world.runtime.ledger.on_commit = put_back_after_one_try
     if failing == "move":
         with pytest.raises(UnavailableError):
-            await actions.move(world.tables, table.key, ADA, Move.STAND)
+            await moves.move(world.tables, table.key, ADA, Move.STAND)
     else:
         await clock.advance(1)
     assert table.waits.deadlines == dict.fromkeys([0, 1], clock.monotonic() + 30)
@@ -111,7 +111,7 @@ async def test_those_who_run_out_together_share_one_reminder_ten_seconds_before(
     table.audience = audience = Audience(clock)
     for user in (BO, CY):
         await clock.advance(3)
-        await actions.move(world.tables, table.key, user, Move.HIT)
+        await moves.move(world.tables, table.key, user, Move.HIT)
     await clock.advance(30)
     assert audience.reminders == [([ADA, BO], dealt_at + 20), ([CY], dealt_at + 26)]
 
@@ -129,16 +129,16 @@ async def test_a_bet_that_may_mean_chips_stakes_credits_again_after_ten_minutes(
     await world.enter(ADA)
     await clock.advance(60 + 599)
     with refused(TournamentJustEnded):
-        await actions.bet_credits_or_chips(world.tables, world.caller(ADA), "c5", read_amount("10"))
+        await bets.bet_credits_or_chips(world.tables, world.caller(ADA), "c5", read_amount("10"))
     await clock.advance(1)
-    await actions.bet_credits_or_chips(world.tables, world.caller(ADA), "c5", read_amount("10"))
+    await bets.bet_credits_or_chips(world.tables, world.caller(ADA), "c5", read_amount("10"))
     assert await world.balance(ADA) == 990
 
 
 async def test_a_shared_table_closes_after_five_minutes_without_a_bet(world, stack, clock):
     stack("T 7 T T")
     table = await world.shared_round(ADA)
-    await actions.move(world.tables, table.key, ADA, Move.STAND)
+    await moves.move(world.tables, table.key, ADA, Move.STAND)
     await clock.advance(299)
     assert table.state.open
     await clock.advance(1)
@@ -151,14 +151,14 @@ async def test_a_shared_table_closes_after_five_minutes_without_a_bet(world, sta
 async def test_the_click_gap_ends_soon_after_the_answer_or_by_itself(world, stack, clock, answered, gap_seconds):
     stack("2 T 7 3 T T 2 2")
     table = await world.shared_round(ADA, BO)
-    await actions.move(world.tables, table.key, ADA, Move.HIT, table.moment())
+    await moves.move(world.tables, table.key, ADA, Move.HIT, table.moment())
     if answered:
         table.was_shown_to(ADA)
     await clock.advance(gap_seconds - 0.01)
     with refused(TooSoon):
-        await actions.move(world.tables, table.key, ADA, Move.HIT, table.moment())
+        await moves.move(world.tables, table.key, ADA, Move.HIT, table.moment())
     await clock.advance(0.02)
-    await actions.move(world.tables, table.key, ADA, Move.HIT, table.moment())
+    await moves.move(world.tables, table.key, ADA, Move.HIT, table.moment())
     assert len(table.round.seats[0].hands[0].cards) == 4
 
 
@@ -166,7 +166,7 @@ async def test_cards_are_revealed_while_discord_is_away_but_no_time_runs_out(wor
     stack("8 T 6 8 T T 3")
     table = await world.shared_round(ADA, BO)
     await clock.advance(29.5)
-    await actions.move(world.tables, table.key, ADA, Move.SPLIT)
+    await moves.move(world.tables, table.key, ADA, Move.SPLIT)
     world.servers.set_online(0, False)
     await clock.advance(5)
     assert list(table.waits.deadlines) == [0, 1]

@@ -7,7 +7,7 @@ from blackjack.learning.hints import hint
 from blackjack.learning.refusals import NoHintsInTournaments
 from blackjack.moderation import closing
 from blackjack.privacy import deletion
-from blackjack.tables import actions
+from blackjack.tables.actions import bets, moves, seats
 from blackjack.tables.betting import UsualBet
 from blackjack.tables.refusals import (
     BuyInOverCap,
@@ -33,12 +33,12 @@ ADA_LOSES = "T T 8 7 T T"
 async def enter(world, *users, buy_in="100", hands=1, start=True):
     table = await world.lobby(*users, buy_in=buy_in, hands=hands)
     if start:
-        await actions.start_tournament(world.tables, world.caller(users[0]))
+        await seats.start_tournament(world.tables, world.caller(users[0]))
     return table
 
 
 def bet(world, user, chips):
-    return actions.bet_by_command(world.tables, world.caller(user), f"t{CHANNEL}", read_amount(str(chips)))
+    return bets.bet_by_command(world.tables, world.caller(user), f"t{CHANNEL}", read_amount(str(chips)))
 
 
 async def balances(world, *users):
@@ -65,7 +65,7 @@ async def test_a_tie_splits_the_pot_to_the_hundredth_and_idlers_bet_the_minimum(
 async def test_too_few_entrants_are_refunded(world, clock):
     table = await enter(world, ADA, start=False)
     with refused(TooFewEntrants):
-        await actions.start_tournament(world.tables, world.caller(ADA))
+        await seats.start_tournament(world.tables, world.caller(ADA))
     await clock.advance(60)
     account = await world.account(ADA)
     assert (table.state.tournament.stage, account.balance, account.given) == (Stage.CANCELLED, 100_000, 0)
@@ -122,13 +122,13 @@ async def test_a_tournament_that_nobody_can_reach_ends_on_the_standings(world, s
     if cards_out:
         await clock.advance(30)
         assert table.state.round_is_unpaid
-    await actions.close_unreachable(world.tables, table.key)
+    await seats.close_unreachable(world.tables, table.key)
     assert (await balances(world, ADA, BO), table.state.tournament.stage) == ([1100, 900], Stage.FINISHED)
 
 
 async def test_a_lobby_that_nobody_can_reach_is_refunded(world):
     table = await enter(world, ADA, BO, start=False)
-    await actions.close_unreachable(world.tables, table.key)
+    await seats.close_unreachable(world.tables, table.key)
     assert await balances(world, ADA, BO) == [1000, 1000]
 
 
@@ -201,7 +201,7 @@ async def test_a_double_can_take_every_chip_and_is_off_beyond_that(world, stack)
 async def test_a_bet_with_no_amount_repeats_the_last_bet_of_chips(world, stack):
     table = await enter(world, ADA, BO, hands=2)
     await hand(world, stack, ADA_LOSES, 70, 10)
-    await actions.bet_by_command(world.tables, world.caller(ADA), table.key, UsualBet())
+    await bets.bet_by_command(world.tables, world.caller(ADA), table.key, UsualBet())
     assert table.state.players[ADA].bet == 7000
 
 
@@ -236,8 +236,8 @@ async def test_a_refund_frees_the_gift_cap_only_of_the_day_it_was_paid(world, cl
 )
 async def test_leaving_needs_consent_only_where_it_costs_a_buy_in(world, buy_in, started, asks):
     table = await enter(world, ADA, BO, CY, buy_in=buy_in, start=started)
-    with pytest.raises(actions.ForfeitError) if asks else nullcontext():
-        await actions.leave(world.tables, ADA)
+    with pytest.raises(seats.ForfeitError) if asks else nullcontext():
+        await seats.leave(world.tables, ADA)
     assert (ADA in table.state.players, await world.balance(ADA)) == ((True, 900) if asks else (False, 1000))
 
 
@@ -282,7 +282,7 @@ async def test_no_new_lobby_opens_until_the_last_hand_is_shown(world, stack, clo
     await bet(world, ADA, 10)
     await bet(world, BO, 10)
     await world.play(ADA, "stand")
-    await actions.move(world.tables, world.tables.of_player(BO).key, BO, Move.STAND)
+    await moves.move(world.tables, world.tables.of_player(BO).key, BO, Move.STAND)
     with refused(TournamentRunning):
         await enter(world, CY, start=False)
     await clock.advance(4)
@@ -295,7 +295,7 @@ async def test_entering_again_costs_nothing_and_an_old_lobbys_button_enters_no_o
     await world.leave(ADA)
     await enter(world, BO, BO, start=False)
     with refused(TournamentOver):
-        await actions.join_tournament(world.tables, world.caller(ADA), old_lobby)
+        await seats.join_tournament(world.tables, world.caller(ADA), old_lobby)
     assert await balances(world, ADA, BO) == [1000, 900]
 
 
@@ -314,7 +314,7 @@ async def test_the_total_before_a_new_season_includes_a_forfeit_that_it_refunds(
 @pytest.mark.parametrize(("since", "balance"), [("delete", 0), ("reset", 1000)])
 async def test_a_forfeited_buy_in_is_not_refunded_to_an_account_deleted_or_reset_since(world, since, balance):
     await world.lobby(ADA, BO, CY, DI)
-    await actions.start_tournament(world.tables, world.caller(ADA))
+    await seats.start_tournament(world.tables, world.caller(ADA))
     await world.leave(CY)
     await world.leave(DI)
     await (deletion.delete(world.tables, CY) if since == "delete" else world.reset(CY))

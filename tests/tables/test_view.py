@@ -11,7 +11,7 @@ from msgspec.structs import astuple, replace
 from blackjack.engine.cards import NAMES, is_natural
 from blackjack.engine.hands import Hand, Move
 from blackjack.engine.shoe import commitment
-from blackjack.tables import actions
+from blackjack.tables.actions import bets, moves, seats
 from blackjack.tables.phases import Phase
 from blackjack.tables.stored import Stage, TableKind
 from blackjack.tables.view import SharedView, SoloView
@@ -168,12 +168,12 @@ async def test_a_view_stays_as_it_was_when_the_table_moves_on(world, stack):
 
 async def test_a_knockout_does_not_show_before_the_dealers_last_card(world, stack):
     table = await world.lobby(ADA, BO, hands=5)
-    await actions.start_tournament(world.tables, world.caller(ADA))
+    await seats.start_tournament(world.tables, world.caller(ADA))
     stack("5 T 2 6 T 3 2 T 4")
     for user, chips in ((ADA, 500), (BO, 10)):
-        await actions.bet_by_command(world.tables, world.caller(user), table.key, asked_bet(chips))
+        await bets.bet_by_command(world.tables, world.caller(user), table.key, asked_bet(chips))
     await world.play(ADA, "double")
-    await actions.move(world.tables, table.key, BO, Move.STAND)
+    await moves.move(world.tables, table.key, BO, Move.STAND)
     view = table.view()
     assert (view.phase, table.state.tournament.stage) == (Phase.DEALER, Stage.FINISHED)
     assert view.is_open and view.next_seal

@@ -6,7 +6,7 @@ import pytest
 
 from blackjack.moderation import closing
 from blackjack.privacy import breaks
-from blackjack.tables import actions
+from blackjack.tables.actions import seats
 from blackjack.tables.refusals import LastSeasonsTournament
 from blackjack.text.amounts import read_amount
 from blackjack.wallets import gifts, seasons
@@ -78,7 +78,7 @@ async def test_a_buy_in_is_refunded_to_the_season_in_which_it_was_paid(world):
     await world.set(monthly_seasons=True)
     for user in (ADA, BO, CY):
         await world.enter(user, "100")
-    await actions.start_tournament(world.tables, world.caller(ADA))
+    await seats.start_tournament(world.tables, world.caller(ADA))
     await world.leave(CY)
     await go_to(world, at(4, 1))
     await world.daily(CY)
@@ -152,7 +152,7 @@ async def test_a_refunded_buy_in_frees_the_gift_cap_of_the_day_on_which_it_was_p
     for user in (BO, CY):
         await world.enter(user, "100")
     await gifts.give(world.server, world.caller(ADA), world.caller(DI), read_amount("30"))
-    await actions.start_tournament(world.tables, world.caller(ADA))
+    await seats.start_tournament(world.tables, world.caller(ADA))
     await world.leave(CY)
     await closing.close_tables(world.tables, world.caller(MOD), CHANNEL, "")
     assert [(await world.account(user)).given for user in (ADA, BO, CY)] == [3000, 0, 0]
@@ -169,7 +169,7 @@ async def test_a_new_season_does_not_count_a_refund_to_the_last_one(world):
     await world.set(monthly_seasons=True)
     for user in (ADA, BO, CY):
         await world.enter(user, "100")
-    await actions.start_tournament(world.tables, world.caller(ADA))
+    await seats.start_tournament(world.tables, world.caller(ADA))
     await world.leave(CY)
     await world.join(CY, 10)
     await go_to(world, at(4, 1))

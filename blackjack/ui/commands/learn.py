@@ -4,7 +4,7 @@ from blackjack.core.server import DIRECT_MESSAGES
 from blackjack.learning.hints import hint
 from blackjack.learning.strategy import player_ev
 from blackjack.reports import proofs
-from blackjack.tables import actions
+from blackjack.tables.actions import finding
 from blackjack.ui.options import RoundNumber
 from blackjack.ui.request import Request
 from blackjack.ui.routes import Routes
@@ -31,12 +31,12 @@ async def help_command(request: Request) -> None:
 
 @routes.command("hint")
 async def hint_command(request: Request) -> None:
-    await _hint(request, actions.key_of_hand(request.tables, request.user_id))
+    await _hint(request, finding.key_of_hand(request.tables, request.user_id))
 
 
 @routes.click("hint")
 async def hint_click(request: Request, key: str) -> None:
-    await actions.clicked_table(request.tables, request.caller, key)
+    await finding.clicked_table(request.tables, request.caller, key)
     await _hint(request, key)
 
 

@@ -1,6 +1,6 @@
 from blackjack.core.member import Member
 from blackjack.reports import history
-from blackjack.tables import actions
+from blackjack.tables.actions import seats
 from blackjack.text.words import words_in
 from blackjack.ui.screens.history import history_screen
 from blackjack.ui.screens.style import Look
@@ -101,7 +101,7 @@ async def test_each_balance_follows_from_the_last_on_every_page_whatever_is_at_s
 async def test_a_tournaments_hands_are_in_chips_and_its_result_in_credits(world, stack, clock):
     stack("TS TH 7S KS 6H TD")
     await world.lobby(ADA, BO)
-    await actions.start_tournament(world.tables, world.caller(ADA))
+    await seats.start_tournament(world.tables, world.caller(ADA))
     await clock.advance(600)
     page = await history.page_of_lines(world.server, BO, 1)
     screen = history_screen(Look(words_in(), cards), page, Member(BO, "Bo"), BO)

@@ -1,6 +1,6 @@
 """What a shared table and a tournament say while no cards are out."""
 
-from blackjack.tables import actions
+from blackjack.tables.actions import seats
 from blackjack.tables.phases import Phase
 from tests.support.drawing import draw
 from tests.support.wording import assert_says
@@ -67,10 +67,10 @@ async def play_one_hand(world, stack, cards, bets, buy_in):
     """Returns the last hand and the podium."""
     stack(cards)
     table = await world.lobby(*bets, buy_in=buy_in, hands=1)
-    await actions.start_tournament(world.tables, world.caller(ADA))
+    await seats.start_tournament(world.tables, world.caller(ADA))
     assert "Place your bet" in draw(table.view()).text
     for user, chips in bets.items():
-        await actions.bet_by_command(world.tables, world.caller(user), table.key, asked_bet(chips))
+        await bets.bet_by_command(world.tables, world.caller(user), table.key, asked_bet(chips))
     await world.clock.advance(32)
     last_hand = draw(table.view())
     await world.clock.advance(5)

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from blackjack.engine.hands import Move
-from blackjack.tables import actions
+from blackjack.tables.actions import moves, solo
 from blackjack.tables.phases import Phase
 from blackjack.ui.screens.style import GOLD, GREEN, GREY, RED
 from tests.support.drawing import Film, draw
@@ -114,7 +114,7 @@ async def test_a_solo_tables_balance_follows_the_wallet(world, stack):
     assert "1,090" in film.frames[-1].text
     await world.play(ADA, "stand")
     await world.give(BO, ADA, 7)
-    await actions.step_bet(world.tables, world.caller(ADA), up=True)
+    await solo.step_bet(world.tables, world.caller(ADA), up=True)
     assert "1,117" in film.frames[-1].text
 
 
@@ -136,7 +136,7 @@ async def test_a_blackjack_under_an_ace_is_offered_even_money(world, stack, hole
     offer = draw(table.view())
     assert ("Even money?" in offer.text, "Insurance?" in offer.text) == (True, False)
     assert offer.buttons[:2] == ["Even money", "No insurance"]
-    await actions.move(world.tables, table.key, ADA, Move.INSURE, table.moment(), as_even_money=True)
+    await moves.move(world.tables, table.key, ADA, Move.INSURE, table.moment(), as_even_money=True)
     await world.clock.advance(4)
     assert_says(draw(table.view()).title, "Even money", "+100")
     assert await world.balance(ADA) == 1100

@@ -3,7 +3,7 @@
 import pytest
 
 from blackjack.engine.hands import Move
-from blackjack.tables import actions
+from blackjack.tables.actions import bets, moves
 from blackjack.tables.phases import Phase
 from blackjack.text.words import words_in
 from blackjack.ui.screens import marks
@@ -75,7 +75,7 @@ async def test_seven_seats_take_fourteen_lines_in_a_tournament(world, stack, set
     await world.lobby(*SEVEN[1:], buy_in="10", hands=2)
     for _ in range(2):
         for user in SEVEN:
-            await actions.bet_by_command(world.tables, world.caller(user), table.key, asked_bet(user))
+            await bets.bet_by_command(world.tables, world.caller(user), table.key, asked_bet(user))
         await finish_round(world, table)
     await world.clock.advance(5)
     assert film.frames[-1].buttons == ["Rematch"]
@@ -95,7 +95,7 @@ async def test_seven_players_with_four_long_hands_and_hostile_names_fit_discord(
             hand = table.round.seats[seat].hands[table.round.seats[seat].active]
             move = Move.SPLIT if Move.SPLIT in legal and hand.total == 10 else Move.HIT
             view_before = table.view()
-            await actions.move(world.tables, table.key, user, move)
+            await moves.move(world.tables, table.key, user, move)
             await world.clock.advance()
 
     for look in (EMOJI, TEXT, EMOJI._replace(words=words_in(currency="*" * 60))):
