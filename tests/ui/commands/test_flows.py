@@ -47,7 +47,7 @@ async def test_the_form_in_a_tournament_bets_in_secret(wire):
     for user in (ADA, BO):
         await wire.slash(user, "tournament", buy_in="0")
     await press(wire, ADA, "Start")
-    answer = (await wire.submit(await press(wire, BO, "Bet…"), "437")).message
+    [answer] = (await wire.submit(await press(wire, BO, "Bet…"), "437")).followups
     assert (answer.private, "437 chips" in answer.text) == (True, True)
     assert ("✅ **player2**" in wire.table.text, "437" in wire.table.text) == (True, False)
     assert await wire.wallet(BO) == (1000, 0)
