@@ -6,7 +6,7 @@ from blackjack.core.member import Caller
 from blackjack.engine.proof import Proof, alterations
 from blackjack.engine.shoe import commitment
 from blackjack.reports.history import past_round, view_of_past_round
-from blackjack.reports.refusals import NoRound, NoRoundYet
+from blackjack.reports.refusals import NoRound, NoRoundYet, PrivateRound
 from blackjack.tables.live.table import Table
 from blackjack.tables.registry import Tables
 from blackjack.tables.stored import TableKind
@@ -46,6 +46,8 @@ async def verify(tables: Tables, caller: Caller, number: int | None) -> Verifica
         if number or not seals:
             raise
         return Verification(None, seals)
+    if past.record.private and caller.user_id not in past.user_ids:
+        raise PrivateRound(number=past.record.number)
     view, proof = await view_of_past_round(tables.server, past), past.proof()
     return Verification(CheckedRound(view, proof, holds=not alterations(proof)), seals)
 

@@ -12,3 +12,7 @@ class NoRoundYet(Refusal): ...
 
 class NoSeason(Refusal):
     current: int
+
+
+class PrivateRound(Refusal):
+    number: int

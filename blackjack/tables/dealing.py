@@ -84,7 +84,8 @@ def _settle(change: TableChange) -> None:
     change.stakes.pay(change, settled)
     for record_round in change.recorders:
         record_round(book, settled)
-    record = state.record = replace(state.record, nets=tuple([payout.net for payout in payouts]))
+    private = change.seating.is_private(state, change.settings.table)
+    record = state.record = replace(state.record, nets=tuple([payout.net for payout in payouts]), private=private)
     state.shoe = None if round_.rules.shuffle_every_round else round_.shoe.remainder()
     players = players_text([holder.user_id for holder in state.holders])
     book.save(RoundRow(book.server_row.server_id, record.number, record.at, players, encode_record(record)))

@@ -92,6 +92,9 @@ class NotYourTurn(Refusal): ...
 class HandFinished(Refusal): ...
 
 
+class TimeRanOut(Refusal): ...
+
+
 class CardComing(Refusal): ...
 
 
@@ -174,7 +177,8 @@ class TournamentNotStarted(Refusal): ...
 
 class TournamentTerms(Refusal):
     buy_in: int
-    hands: int
+    count: int
+    """How many hands it lasts."""
     table_key: str
     table_id: str
 

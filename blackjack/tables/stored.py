@@ -68,7 +68,7 @@ class RecordedMove(Struct, frozen=True, array_like=True):
     timed_out: bool
 
 
-class RoundRecord(Struct, frozen=True):
+class RoundRecord(Struct, frozen=True, omit_defaults=True):
     """All that it takes to replay a round. It has nobody's name or id."""
 
     number: int
@@ -79,6 +79,8 @@ class RoundRecord(Struct, frozen=True):
     moves: tuple[RecordedMove, ...] = ()
     nets: tuple[int, ...] = ()
     """What each seat won or lost. It is empty until the round is settled."""
+    private: bool = False
+    """Whether it was played in private, so that other members cannot look it up."""
 
     def replay(self) -> Round:
         return Round.replay(self.deal, [(recorded.seat, recorded.move) for recorded in self.moves])
@@ -105,6 +107,8 @@ class Tournament(Struct, frozen=True):
     """How many the gift cap allows, since any of them may win the whole pot."""
     paid_on: dict[int, int] = {}
     """The day on which each user paid. A table stored by 1.0.0 lacks it, and there `opened_on` stands in."""
+    rematch_buy_in: int = 0
+    """Once it has finished: the same buy-in, or less if the gift caps would then keep one of its entrants out."""
 
     @property
     def refundable(self) -> list[int]:
@@ -181,6 +185,9 @@ def decode_table(data: bytes) -> tuple[TableState, Round | None]:
         if int(data[:8], 16) != zlib.crc32(data[8:]):
             raise ValueError("wrong checksum")
         state = _decode_table(data[8:])
-        return state, state.record.replay() if state.record else None
+        round_ = state.record.replay() if state.record else None
+        if round_ and round_.over == state.round_is_unpaid:
+            raise ValueError("its round does not replay to where it stood")
+        return state, round_
     except (msgspec.DecodeError, IllegalMoveError, TypeError) as error:
         raise ValueError(str(error)) from error

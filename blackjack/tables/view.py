@@ -51,10 +51,12 @@ class SeatView(Struct, frozen=True):
     ending: Ending | None
     user_id: int = 0
     is_awaited: bool = False
+    can_insure: bool = False
+    """Whether it is awaited for insurance, and can pay for it."""
     payout: Payout | None = None
     """None until the results are shown."""
     chips: int | None = None
-    """In a tournament: what its player had at the deal, or has once the results are shown."""
+    """In a tournament: what its player has besides this seat's stake, or in all once the results are shown."""
 
     @property
     def is_insured(self) -> bool:
@@ -125,6 +127,7 @@ class TournamentStatus(Struct, frozen=True):
     pot: int
     entrants: tuple[EntrantView, ...]
     may_start: bool
+    rematch_buy_in: int
 
 
 class TournamentView(Struct, frozen=True):
@@ -184,7 +187,9 @@ def view_of_seat(record: RoundRecord, round_: Round, index: int, name: str, seat
         SideBetView(wager.side_bet, wager.stake, None if round_.insuring else wager.net(round_.dealer))
         for wager in seat.side_wagers
     ]
-    return SeatView(index + 1, name, seat, tuple(side_bets), may_take_even_money(round_, seat), _ending(record, index))
+    return SeatView(
+        index + 1, name, seat, tuple(side_bets), may_take_even_money(round_, seat), ending_of(record, index)
+    )
 
 
 def view_of_finished_round(record: RoundRecord, names: Sequence[str]) -> RoundView:
@@ -196,7 +201,7 @@ def view_of_finished_round(record: RoundRecord, names: Sequence[str]) -> RoundVi
     return view_of_round(record, seats, round_.dealer)
 
 
-def _ending(record: RoundRecord, index: int) -> Ending | None:
+def ending_of(record: RoundRecord, index: int) -> Ending | None:
     for recorded in record.moves:
         if recorded.seat == index and recorded.move is Move.STAND_ALL:
             return Ending.TIMED_OUT if recorded.timed_out else Ending.LEFT

@@ -242,3 +242,14 @@ def test_two_tabs_can_click_at_once(browser, sampler_url, visitor):
         friend.last.evaluate(click_at, at)
         expect(visitor.last).to_contain_text("Got Same")
         expect(friend.last).to_contain_text("Got Same")
+
+
+def test_a_menu_does_not_keep_the_pick_of_the_one_that_it_replaced(browser, tmp_path):
+    with serving(tmp_path) as url, visit(browser, url) as visitor:
+        visitor.become("Moderator")
+        panel = pinned(visitor, visitor.slash("mod settings"))
+        for _ in range(2):
+            panel.get_by_text("Pick a setting to change").click()
+            visitor.page.get_by_role("option", name="Surrender").click()
+            visitor.press("Back", panel)
+            expect(panel).to_contain_text("Settings · rules")

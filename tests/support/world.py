@@ -18,7 +18,7 @@ from blackjack.moderation.settings import change_setting
 from blackjack.moderation.sheets import Balance
 from blackjack.reports import leaderboards
 from blackjack.reports.leaderboards import BoardRequest
-from blackjack.tables.actions import bets, finding, seats
+from blackjack.tables.actions import bets, finding, moves, seats
 from blackjack.tables.betting import UsualBet
 from blackjack.tables.kinds import stakes_of
 from blackjack.tables.seating.tournament import AskedTerms
@@ -147,9 +147,9 @@ class World:
             await self.clock.advance(table.waits.deal_at - self.clock.monotonic())
         return table
 
-    async def play(self, user, moves):
+    async def play(self, user, names):
         """Make each move, and wait for whatever it reveals."""
-        for move in moves.split():
+        for move in names.split():
             await moves.move(self.tables, finding.key_of_hand(self.tables, user), user, Move(move))
             await self.clock.advance(4)
 

@@ -113,7 +113,7 @@ def funds_on_show(view):
     """By seat, with what it has staked. Only the results may change these."""
     if isinstance(view.occupants, SoloView):
         return {1: view.occupants.balance + view.round.seats[0].seat.staked}
-    return {seat.number: seat.chips for seat in view.round.seats if seat.chips is not None}
+    return {seat.number: seat.chips + seat.seat.staked for seat in view.round.seats if seat.chips is not None}
 
 
 def assert_frozen(value):

@@ -44,7 +44,7 @@ async def test_solo_play_works_in_a_direct_message(wire, stack, clock):
     table = (await wire.handled(wire.discord.slash(ADA, 0, 77, "blackjack", bet="100"))).message
     await clock.advance(1)
     await wire.handled(wire.discord.click(ADA, 0, table, table.buttons["Stand"]))
-    assert "Balance 1,100" in table.text
+    assert "Balance **1,100" in table.text
 
 
 async def test_equal_commands_are_not_registered_again(standin, start):

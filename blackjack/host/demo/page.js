@@ -104,6 +104,26 @@
   };
 }
 
+// simcord keeps a pick by its menu's place in the message, and so shows it in whatever menu comes there next.
+{
+  const MENU_TYPES = [3, 5, 6, 7, 8];
+  const install = installSnapshot;
+  let known = "";
+
+  installSnapshot = (snapshot, ...how) => {
+    const menus = JSON.stringify(menusIn(snapshot.messages));
+    if (menus !== known && !snapshot.modal) selections.reset();
+    known = menus;
+    return install(snapshot, ...how);
+  };
+
+  function menusIn(part) {
+    if (!part || typeof part !== "object") return [];
+    if (part.control_key && MENU_TYPES.includes(part.type)) return [[part.control_key, part.custom_id, part.options]];
+    return Object.values(part).flatMap(menusIn);
+  }
+}
+
 // A demo that was started again does not know this tab, which then opens itself anew.
 {
   const terminate = terminateSession;

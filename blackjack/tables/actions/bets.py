@@ -98,13 +98,13 @@ async def deal_now(tables: Tables, key: str, user_id: int, after_round: int) -> 
         table.hurry_deal(_LATECOMERS_SECONDS)
 
 
-async def offers_at(tables: Tables, caller: Caller, key: str, *wishes: int) -> Offers:
-    """Bets of credits that the caller could place with one press: their usual one, and these wishes."""
+async def offers_at(tables: Tables, caller: Caller, key: str) -> Offers:
+    """A bet of credits that the caller could place with one press: their usual one, or else the smallest."""
     table = await tables.load(key, caller.channel_id)
     limits, player = bet_limits(tables, key), table.state.players.get(caller.user_id)
     account = await account_of(tables.server, caller.user_id)
     usual = (player.usual_bet if player else 0) or account.last_bet or limits.default
-    return Bettor(key, table.state.round_number, usual, account.balance).offers(limits, usual, *wishes)
+    return Bettor(key, table.state.round_number, usual, account.balance).offers(limits, usual)
 
 
 async def _table_for_a_bet(tables: Tables, caller: Caller, key: str) -> Table:

@@ -12,6 +12,7 @@ from blackjack.tables.refusals import (
 )
 from blackjack.tables.registry import Tables
 from blackjack.tables.seating.walk_in import choose_usual_bet
+from blackjack.tables.stakes.credits import solvent_account
 from blackjack.tables.stored import TableKind
 from blackjack.text.amounts import Exact, TypedAmount
 
@@ -36,12 +37,18 @@ async def step_bet(tables: Tables, caller: Caller, up: bool) -> TableHandle:
 
     def step(change: TableChange) -> None:
         usual_bet = change.state.players[caller.user_id].usual_bet
-        balance = change.book.open_account(caller.user_id).balance
+        balance = solvent_account(change, caller.user_id).balance
         bet = stepped_bet(usual_bet, up, balance, change.stakes.limits(change.settings))
         choose_usual_bet(change, caller, Exact(bet))
 
     await change_table(tables, table, step, caller.user_id, check)
     return table
+
+
+async def require_smallest_bet(tables: Tables, caller: Caller) -> None:
+    """Refuse a player who is broke, with their ways back. Otherwise the table learns their balance."""
+    table = await tables.load(TableKind.SOLO.key(caller.user_id), caller.channel_id)
+    await change_table(tables, table, lambda change: solvent_account(change, caller.user_id), caller.user_id)
 
 
 async def choose_privacy(tables: Tables, caller: Caller, private: bool) -> None:

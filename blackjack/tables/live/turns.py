@@ -28,19 +28,22 @@ from blackjack.tables.refusals import (
     SplittingOff,
     Stale,
     SurrenderOff,
+    TimeRanOut,
 )
-from blackjack.tables.view import may_take_even_money
+from blackjack.tables.view import Ending, ending_of, may_take_even_money
 
 
 def seat_to_move(table: Table, user_id: int) -> int:
     """The user's seat, if it is their turn."""
-    index, round_ = table.state.seat_of(user_id), table.round
-    if index is None or round_ is None or table.between_rounds:
+    index, round_, record = table.state.seat_of(user_id), table.round, table.state.record
+    if index is None or round_ is None or record is None or table.between_rounds:
         raise NoHand
     if table.reveal.is_dealing_to(index):
         raise CardComing
     if not round_.awaits(index):
-        raise AlreadyAnswered if round_.insuring else HandFinished
+        if round_.insuring:
+            raise AlreadyAnswered
+        raise TimeRanOut() if ending_of(record, index) is Ending.TIMED_OUT else HandFinished()
     if index not in table.waits.deadlines:
         raise NotYourTurn
     return index

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from blackjack.engine.hands import Move
 from blackjack.engine.round import Round
 from blackjack.engine.shoe import commitment
 from blackjack.tables.phases import Phase
@@ -77,10 +78,13 @@ def _round(table: "Table", only_seat: int | None) -> RoundView | None:
 
 def _seat_in_play(table: "Table", record: RoundRecord, round_: Round, index: int) -> SeatView:
     holder, chips = table.state.holders[index], _chips(table, index)
-    if chips is not None and record.nets:
-        chips -= record.nets[index]
     seat = view_of_seat(record, round_, index, holder.name, table.reveal.seat(round_, index))
-    return replace(seat, user_id=holder.user_id, is_awaited=index in table.waits.deadlines, chips=chips)
+    if chips is not None:
+        unrevealed = record.nets[index] if record.nets else 0
+        chips -= unrevealed + seat.seat.staked
+    is_awaited = index in table.waits.deadlines
+    can_insure = is_awaited and round_.insuring and Move.INSURE in table.choices(index)
+    return replace(seat, user_id=holder.user_id, is_awaited=is_awaited, can_insure=can_insure, chips=chips)
 
 
 def _paid_seat(table: "Table", record: RoundRecord, round_: Round, index: int) -> SeatView:
@@ -133,7 +137,13 @@ def _tournament(table: "Table") -> TournamentView | None:
     if tournament is None:
         return None
     entrants = tuple([EntrantView(p.name, p.chips, bool(p.bet), can_bet(p), p.prize) for p in state.players.values()])
-    status = TournamentStatus(tournament.stage, pot_of(state), entrants, may_start=len(entrants) >= MIN_ENTRANTS)
+    status = TournamentStatus(
+        tournament.stage,
+        pot_of(state),
+        entrants,
+        may_start=len(entrants) >= MIN_ENTRANTS,
+        rematch_buy_in=tournament.rematch_buy_in,
+    )
     return TournamentView(
         buy_in=tournament.buy_in,
         hands=tournament.hands,

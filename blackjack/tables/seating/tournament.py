@@ -174,7 +174,7 @@ def enter(change: TableChange, caller: Caller, asked: AskedTerms) -> None:
     terms = change.state.tournament
     takes_any_buy_in = buy_in is None and (asked.saw_terms or terms.buy_in <= DEFAULT_BUY_IN)
     if not (takes_any_buy_in or buy_in == terms.buy_in) or asked.hands not in (None, terms.hands):
-        raise TournamentTerms(buy_in=terms.buy_in, hands=terms.hands, table_key=change.key, table_id=change.state.id)
+        raise TournamentTerms(buy_in=terms.buy_in, count=terms.hands, table_key=change.key, table_id=change.state.id)
     Pot(change).pay_in(account)
     change.update_player(caller.user_id, chips=STARTING_CHIPS)
     if len(change.state.players) >= max(change.settings.table.seats, MIN_ENTRANTS):

@@ -12,6 +12,7 @@ from blackjack.tables.stakes.base import Stakes
 from blackjack.tables.stored import SeatHolder, TableState
 from blackjack.wallets.limits import broke, require_funds
 from blackjack.wallets.reasons import EntryReason
+from storage.rows import Account
 
 
 class Credits(Stakes):
@@ -36,8 +37,7 @@ class Credits(Stakes):
     def take_bet(self, change: TableChange, user_id: int, asked: AskedBet) -> int:
         account, limits = change.book.open_account(user_id), self.limits(change.settings)
         return_bet(change, user_id)
-        if account.balance < limits.lowest:
-            raise broke(change.book, account, change.settings.economy, limits.lowest)
+        _refuse_if_broke(change, account)
         usual = change.state.players[user_id].usual_bet or account.last_bet or limits.default
         bet = agreed_bet(asked, Bettor(change.key, change.state.round_number, usual, account.balance), limits)
         _hold(change, user_id, EntryReason.BET, bet)
@@ -56,6 +56,19 @@ class Credits(Stakes):
             assert index is not None
             # The balance on show includes any bet on the next round, so that it moves by this round's result alone.
             change.update_holder(index, SeatHolder(paid.user_id, change.state.holders[index].name, account.worth))
+
+
+def solvent_account(change: TableChange, user_id: int) -> Account:
+    """The account of someone who can cover the smallest bet."""
+    account = change.book.open_account(user_id)
+    _refuse_if_broke(change, account)
+    return account
+
+
+def _refuse_if_broke(change: TableChange, account: Account) -> None:
+    lowest = change.stakes.limits(change.settings).lowest
+    if account.balance < lowest:
+        raise broke(change.book, account, change.settings.economy, lowest)
 
 
 def return_bet(change: TableChange, user_id: int) -> None:

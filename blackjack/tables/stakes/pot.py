@@ -91,11 +91,21 @@ class Pot:
             prize = prizes.get(user_id, 0)
             count_as_received(self._book, self._release(user_id, EntryReason.TOURNAMENT_END, paid=prize), prize)
             self._change.update_player(user_id, prize=prize, bet=0)
+        self._state.tournament = replace(self._tournament, rematch_buy_in=self._buy_in_for_all_again())
 
     @property
     def _tournament(self) -> Tournament:
         assert self._state.tournament
         return self._state.tournament
+
+    def _buy_in_for_all_again(self) -> int:
+        economy, players = self._change.settings.economy, self._state.players
+        most = self._buy_in if economy.gifts else 0
+        for user_id in players:
+            account = self._book.open_account(user_id)
+            winnable = allowance_to_receive(self._book, account, economy) // len(players)
+            most = min(most, winnable, allowance_to_give(self._book, account, economy))
+        return most if most == self._buy_in else most // CREDIT * CREDIT
 
     def _reserve_for_each_entrant(self) -> None:
         """Any entrant may win the pot, so it must fit in what each can still receive today."""

@@ -72,7 +72,7 @@ class Publisher:
         if self._placement.needs_new_message(reply.interaction) and not secret:
             await self._post(reply)
         else:
-            await self._outbox.failures.attempt(lambda: reply.private(**private), "answering a command")
+            await self._outbox.failures.attempt(lambda: reply.aside(**private), "answering a command")
             if not secret:
                 self._keep_for_reposting(reply)
         self._answered(reply)

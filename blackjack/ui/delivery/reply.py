@@ -102,6 +102,13 @@ class Reply:
                     raise
         await self.interaction.edit_original_response(**message)
 
+    async def aside(self, **message: Any) -> None:
+        """Answer privately. If a private prompt was clicked, the answer takes its place."""
+        if self.interaction.message and not self.table_message:
+            await self.update(**message, view=None)
+        else:
+            await self.private(**message)
+
     async def acknowledge(self) -> None:
         """Answer a click with nothing."""
         if not await self._already_acknowledged():

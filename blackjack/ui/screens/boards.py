@@ -8,7 +8,7 @@ from discord import ButtonStyle
 from blackjack.reports.leaderboards import PAST, BoardPage, BoardRequest, PastSeasons, Period
 from blackjack.text.words import Words
 from blackjack.ui.payload import Payload
-from blackjack.ui.screens.buttons import Button, button_controls
+from blackjack.ui.screens.buttons import Button, button_controls, page_before
 from blackjack.ui.screens.player_names import shortened
 from blackjack.ui.screens.style import GOLD, bold, embed_of, name_or_mention
 from blackjack.wallets.seasons import Finale, Winners
@@ -29,7 +29,9 @@ def board_screen(words: Words, asked: BoardRequest, page: BoardPage, reader_id: 
         lines += _season_lines(words, page)
     season = page.season_number if is_past else 0
     buttons = _choices(asked, season, reader_id)
-    buttons += _pager(_board_id(reader_id, asked.measure, asked.period, season), asked.page, page.has_more)
+    buttons += _pager(
+        _board_id(reader_id, asked.measure, asked.period, season), asked.page, page.has_more, not page.rankings
+    )
     if page.current_season > 1:
         buttons.append(Button("past_seasons", f"{_board_id(reader_id, asked.measure, PAST)}:1", row=_PAGE_ROW))
     return _paged(words, embed_of(title, lines, GOLD), buttons, asked.page, page.has_more)
@@ -41,7 +43,7 @@ def past_seasons_screen(words: Words, page: PastSeasons, reader_id: int) -> Payl
         for number, winners in page.winners.items()
     ]
     text = "\n\n".join(seasons) or words.say("board.no_past" if page.number == 1 else "board.past_seasons_end")
-    buttons = _pager(_board_id(reader_id, Measure.CREDITS, PAST), page.number, page.has_more)
+    buttons = _pager(_board_id(reader_id, Measure.CREDITS, PAST), page.number, page.has_more, not page.winners)
     buttons.append(Button("this_season", f"{_board_id(reader_id, Measure.CREDITS, Period.SEASON)}:1", row=_PAGE_ROW))
     return _paged(words, embed_of(words.say("board.past_title"), [text], GOLD), buttons, page.number, page.has_more)
 
@@ -126,11 +128,11 @@ def _choices(asked: BoardRequest, past_season: int, reader_id: int) -> list[Butt
     return buttons
 
 
-def _pager(board_id: str, page: int, has_more: bool) -> list[Button]:
+def _pager(board_id: str, page: int, has_more: bool, is_empty: bool) -> list[Button]:
     if page == 1 and not has_more:
         return []
     return [
-        Button("previous", f"{board_id}:{page - 1}", enabled=page > 1, row=_PAGE_ROW),
+        Button("previous", f"{board_id}:{page_before(page, is_empty)}", enabled=page > 1, row=_PAGE_ROW),
         Button("next", f"{board_id}:{page + 1}", enabled=has_more, row=_PAGE_ROW),
     ]
 

@@ -36,9 +36,14 @@ class _ShownHand(NamedTuple):
         return self.position == len(self.holder.seat.hands) - 1
 
 
-def round_lines(look: Look, round_: RoundView, phase: Phase, is_solo: bool = False) -> list[str]:
-    lines = [_dealer(look.words, round_.dealer, phase), _large_cards(look, _dealers_cards(round_))]
+def round_lines(
+    look: Look, round_: RoundView, phase: Phase, is_solo: bool = False, has_headline: bool = False
+) -> list[str]:
     is_large = sum([len(holder.seat.hands) for holder in round_.seats]) <= _MOST_LARGE_HANDS
+    lines = [_large_cards(look, _dealers_cards(round_))]
+    # Over many seats, the results' headline has the dealer's total already.
+    if is_large or not (has_headline and phase is Phase.RESULTS) or score(round_.dealer)[0] > 21:
+        lines.insert(0, _dealer(look.words, round_.dealer, phase))
     names = tuple([holder.name for holder in round_.seats])
     for holder in round_.seats:
         name = player_name(look, holder.name, holder.number, names)
@@ -49,7 +54,7 @@ def round_lines(look: Look, round_: RoundView, phase: Phase, is_solo: bool = Fal
             if is_large:
                 lines += _large(look, shown, is_solo)
             else:
-                lines.append(_compact(look, shown))
+                lines.append(_compact(look, shown, is_solo))
     return lines
 
 
@@ -123,20 +128,29 @@ def _large_amounts(words: Words, shown: _ShownHand) -> list[str]:
         return [words.say("table.bet_doubled" if shown.hand.doubled else "table.bet", bet=bet)]
     if shown.result.net < 0:
         return [words.say("table.bet_lost", bet=bet, net=shown.result.net)]
-    return [_net(words, shown.result.net)]
+    return [words.say("table.bet", bet=bet), _net(words, shown.result.net)]
 
 
-def _compact(look: Look, shown: _ShownHand) -> str:
+def _compact(look: Look, shown: _ShownHand, is_solo: bool) -> str:
     words, hand = look.words, shown.hand
     start = f"{shown.mark} {look.show_cards(hand.cards)}"
     if shown.result:
-        cells = [f"{start} {hand.total} {shown.name} {_net(words, shown.result.net)}"]
+        cells = [f"{start} {hand.total} {'·' if is_solo else shown.name} {_net(words, shown.result.net)}"]
     else:
         total = words.say("table.soft", total=hand.total) if _counts_as_soft(shown) else str(hand.total)
-        cells = [f"{start} {bold(total)} {shown.name}", words.amount(hand.bet)]
+        if is_solo:
+            cells = [f"{start} {bold(total)}", words.say("table.bet", bet=hand.bet)]
+        else:
+            cells = [f"{start} {bold(total)} {shown.name}", _brief_bet(words, hand)]
+    if shown.holder.took_even_money:
+        cells.append(words.say("table.even_money"))
     if shown.is_last:
         cells += [_brief_side_bet(words, wager) for wager in _side_bets(shown.holder)]
     return row(*cells, *_chips(words, shown)) + _ending(shown)
+
+
+def _brief_bet(words: Words, hand: Hand) -> str:
+    return words.say("table.doubled", half=hand.bet // 2) if hand.doubled else words.amount(hand.bet)
 
 
 def _net(words: Words, net: int) -> str:

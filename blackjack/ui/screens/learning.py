@@ -64,7 +64,7 @@ def _worth(words: Words, hint: Hint, move: Move, name: str) -> str:
 
 def _reason(words: Words, hint: Hint) -> str:
     if hint.chances is None:
-        kind = "even_money" if hint.is_even_money else "insurance"
+        kind = "even_money" if hint.is_even_money and Move.INSURE in hint.values else "insurance"
         winnings = hint.rules.natural_winnings(hint.bet)
         return words.say(f"coach.reason.{kind}", natural=hint.dealer_natural, bet=hint.bet, winnings=winnings)
     values = sorted(hint.values.values(), reverse=True)

@@ -47,7 +47,7 @@ def log_screen(words: Words, page: LogPage) -> Payload:
     embed = embed_of(words.say("mod.log_title"), [text])
     if page.number > 1 or page.has_more:
         embed.set_footer(text=words.say("mod.log_page", page=page.number))
-    return {"embed": embed, "view": pager(words, "log", page.number, page.has_more)}
+    return {"embed": embed, "view": pager(words, "log", page.number, page.has_more, is_empty=not page.lines)}
 
 
 def undo_preview(words: Words, action: Action) -> str:
@@ -94,7 +94,7 @@ def describe_action(words: Words, line: LogLine) -> str:
     action = line.action
     lines = [f"`#{action.number}` {_what(words, action)}"]
     if line.undone:
-        lines.append(f"↩️ {_what(words, line.undone)}")
+        lines.append(f"↩️ ~~{_what(words, line.undone)}~~")
     if action.shortfall:
         key = "action.short_one" if action.target_id else "action.short_many"
         lines.append(words.say(key, shortfall=action.shortfall, count=action.short_balances))

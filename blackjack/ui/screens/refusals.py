@@ -2,7 +2,7 @@
 
 from discord import ButtonStyle
 
-from blackjack.core.refusals import Refusal
+from blackjack.core.refusals import BadSetting, Refusal
 from blackjack.tables.refusals import ChooseAnotherBet, TournamentTerms
 from blackjack.text.words import Words
 from blackjack.ui.payload import Payload
@@ -19,6 +19,8 @@ def refusal_screen(words: Words, refusal: Refusal) -> Payload:
             buttons = offer_buttons(refusal.offers)
         case TournamentTerms():
             buttons = [join_button(refusal.table_key, refusal.table_id)]
+        case BadSetting(key="min_bet" | "max_bet" | "default_bet"):
+            sentences.append(words.say("settings.bet_limits"))
         case Broke():
             for claim, way_back in (("daily", refusal.daily), ("rescue", refusal.rescue)):
                 if way_back and way_back.opens_at:

@@ -28,7 +28,7 @@ def setting_value(words: Words, key: str, value: Any, brief: bool = False) -> st
 
 def explain_setting(words: Words, settings: Settings, key: str) -> str:
     value = setting_value(words, key, value_of(settings, key))
-    lines = [words.say("settings.is", key=key, value=value) + " " + words.say(f"setting.{key}")]
+    lines = [words.say("settings.is", name=words.say(f"setting_name.{key}"), value=value), words.say(f"setting.{key}")]
     if SECTIONS[key] != "server":
         lines.append(words.say("settings.can_be", allowed=kind_of(settings, key)))
     return "\n".join(lines)

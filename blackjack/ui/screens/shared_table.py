@@ -21,11 +21,13 @@ def shared_lines(view: TableView, shared: SharedView, look: Look) -> list[str]:
     if round_ is None:
         seats = [_seat(shared, name, player, words) for name, player in _named(shared, look)]
         return [*_last_round(shared, words), *seats, *_next_bets(view, shared, look), _countdown(view, words)]
-    cards = round_lines(look, round_, view.phase)
+    cards = round_lines(look, round_, view.phase, has_headline=len(round_.seats) > 1)
     next_round = [*_already_in(shared, look), *_next_bets(view, shared, look)]
     notes = [*_unseated(shared, look), *_last_round(shared, words), *shoe_lines(round_, words)]
     if view.phase is Phase.RESULTS:
         asked, title_lines = [*next_round, _countdown(view, words)], 1
+    elif view.phase is Phase.INSURANCE:
+        asked, title_lines = turn_lines(round_, view.phase, look), 0
     else:
         asked, title_lines = [*turn_lines(round_, view.phase, look), *next_round], 0
     dealer_and_seats = 2 + len(round_.seats)
@@ -73,14 +75,8 @@ def _seat(shared: SharedView, name: str, player: PlayerView, words: Words) -> st
     last_seats = shared.last_round.seats if shared.last_round else ()
     for seat in last_seats:
         if seat.user_id == player.user_id and seat.payout and not seat.seat.withdrawn:
-            cells.append(_last_result(seat.payout.net, words))
+            cells.append(words.say("table.last_net" if seat.payout.net else "table.last_push", net=seat.payout.net))
     return row(*cells)
-
-
-def _last_result(net: int, words: Words) -> str:
-    if net == 0:
-        return words.say("table.last_push")
-    return words.say("table.last_won" if net > 0 else "table.last_lost", amount=abs(net))
 
 
 def _last_round(shared: SharedView, words: Words) -> list[str]:
@@ -101,7 +97,7 @@ def _already_in(shared: SharedView, look: Look) -> list[str]:
 def _next_bets(view: TableView, shared: SharedView, look: Look) -> list[str]:
     """It names each player whose next bet is not the default. A full table that has bet has no use for it."""
     words, default = look.words, view.limits.default
-    to_bet = [(name, player) for name, player in _named(shared, look) if not player.bet]
+    to_bet = [(name, player) for name, player in _named(shared, look) if not player.bet and not player.sits_out]
     if not to_bet and len(shared.players) >= view.settings.table.seats:
         return []
     own = [words.say("table.bet_of", name=bold(name), bet=p.usual_bet) for name, p in to_bet if p.usual_bet != default]

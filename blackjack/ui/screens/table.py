@@ -43,7 +43,11 @@ def departure_text(words: Words, departure: Departure) -> str:
     if departure.has_hand:
         sentences.append(words.say("table.left_standing"))
     if departure.returned:
-        sentences.append(words.say("table.left_returned", amount=departure.returned))
+        sentences.append(
+            words.say(
+                "table.left_next_returned" if departure.has_hand else "table.left_returned", amount=departure.returned
+            )
+        )
     return " ".join(sentences)
 
 

@@ -25,8 +25,11 @@ def table_buttons(view: TableView) -> list[Button]:
     if view.round is None or view.phase is Phase.RESULTS:
         return _between_rounds(view)
     if view.phase is Phase.INSURANCE:
-        return [*_insurance(view, view.round), *_beside_the_moves(view)]
-    return [*_moves(view, view.round.rules), *_beside_the_moves(view)]
+        return [*_insurance(view, view.round), *_hint(view)]
+    buttons = [*_moves(view, view.round.rules), *_hint(view)]
+    if isinstance(view.occupants, SharedView):
+        buttons.append(Button("join_next", _bet_id(view.key, view.round_number), row=1))
+    return buttons
 
 
 def join_button(key: str, table_id: str) -> Button:
@@ -34,10 +37,10 @@ def join_button(key: str, table_id: str) -> Button:
 
 
 def offer_buttons(offers: Offers) -> list[Button]:
-    """For a private message: a button for each amount, and the form for any other."""
+    """For a private message: the form, then a button for each amount. A double tap on `Play` thus opens the form."""
     key = offers.table_key
     word = "deal" if _is_solo(key) else "deal_me_in_for"
-    return [*[_bet_of(word, key, offers.after_round, amount) for amount in offers.amounts], _form(key)]
+    return [_form(key), *[_bet_of(word, key, offers.after_round, amount) for amount in offers.amounts]]
 
 
 def offers_screen(words: Words, sentence: str, offers: Offers) -> Payload:
@@ -58,11 +61,12 @@ def bet_form(words: Words, key: str, limits: BetLimits) -> discord.ui.Modal:
 
 def _insurance(view: TableView, round_: RoundView) -> list[Button]:
     """Even money is insurance under another name, for those who hold a blackjack."""
-    insure, buttons = _move(view, Move.INSURE, _PRIMARY), []
-    if not all(player.even_money for player in round_.seats):
+    insure, buttons = _move(view, Move.INSURE), []
+    if not all(holder.even_money for holder in round_.seats):
         buttons.append(insure)
-    if any(player.even_money for player in round_.seats):
-        buttons.append(insure._replace(word="even_money", id=f"{insure.id}:even"))
+    if any(holder.even_money for holder in round_.seats):
+        is_usable = any(holder.even_money and holder.can_insure for holder in round_.seats)
+        buttons.append(insure._replace(word="even_money", id=f"{insure.id}:even", enabled=is_usable))
     return [*buttons, _move(view, Move.DECLINE)]
 
 
@@ -78,13 +82,8 @@ def _moves(view: TableView, rules: Rules) -> list[Button]:
     return buttons
 
 
-def _beside_the_moves(view: TableView) -> list[Button]:
-    buttons = []
-    if view.offers_hints:
-        buttons.append(Button("hint", f"hint:{view.key}", enabled=bool(view.moves), row=1))
-    if isinstance(view.occupants, SharedView):
-        buttons.append(Button("join_next", _bet_id(view.key, view.round_number), row=1))
-    return buttons
+def _hint(view: TableView) -> list[Button]:
+    return [Button("hint", f"hint:{view.key}", enabled=bool(view.moves), row=1)] if view.offers_hints else []
 
 
 def _between_rounds(view: TableView) -> list[Button]:
@@ -92,13 +91,15 @@ def _between_rounds(view: TableView) -> list[Button]:
     if isinstance(occupants, TournamentView):
         return _tournament(view, occupants)
     if isinstance(occupants, SoloView) and occupants.player and view.is_open:
+        if occupants.balance < view.limits.lowest:
+            return [Button("ways_back", f"ways:{key}")]
         steps = [Button("bet_down", f"step:{key}:down"), Button("bet_up", f"step:{key}:up")]
         return [*steps, _form(key), _bet_of("deal", key, view.round_number, occupants.player.usual_bet)]
     if not isinstance(occupants, SharedView) or not view.is_open:
         return []
-    if view.phase is Phase.RESULTS:
+    if view.phase is Phase.RESULTS or not occupants.may_deal_now:
         return _taking_bets(view)
-    deal_now = Button("deal_now", f"deal:{key}:{view.round_number}", _PRIMARY, occupants.may_deal_now, row=1)
+    deal_now = Button("deal_now", f"deal:{key}:{view.round_number}", _PRIMARY, row=1)
     return [*_taking_bets(view), deal_now]
 
 
@@ -111,7 +112,7 @@ def _tournament(view: TableView, tournament: TournamentView) -> list[Button]:
         case Stage.RUNNING:
             return _taking_bets(view)
         case Stage.FINISHED if view.round is None:
-            return [Button("rematch", f"rematch:{tournament.buy_in}:{tournament.hands}", _PRIMARY)]
+            return [Button("rematch", f"rematch:{tournament.status.rematch_buy_in}:{tournament.hands}", _PRIMARY)]
     return []
 
 

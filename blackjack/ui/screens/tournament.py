@@ -31,9 +31,9 @@ def tournament_lines(view: TableView, tournament: TournamentView, look: Look) ->
         return _lobby(view, tournament, status, [bold(name) for name, _ in named], words)
     if round_:
         by_chips = replace(round_, seats=tuple(sorted(round_.seats, key=lambda seat: -(seat.chips or 0))))
-        lines = round_lines(look, by_chips, view.phase)
+        lines = round_lines(look, by_chips, view.phase, has_headline=len(round_.seats) > 1)
     elif status.stage is Stage.FINISHED:
-        return [*_podium(named, words), _rematch(tournament, words)]
+        return [*_podium(named, words), *_rematch(tournament.buy_in, status.rematch_buy_in, words)]
     else:
         lines = [f"{marks.READY if entrant.has_bet else marks.ACTING} {bold(name)}" for name, entrant in named]
     if status.stage is Stage.FINISHED:
@@ -57,6 +57,8 @@ def _lobby(
         words.say("tournament.entrants", names=names, entered=len(names), most=most),
         words.say("tournament.starts", seconds=view.deal_seconds, at=view.deal_at),
     ]
+    if not status.may_start:
+        lines.append(subtext(words.say("tournament.takes_two")))
     if most < seats:
         lines.append(subtext(words.say("tournament.capped")))
     return lines
@@ -70,6 +72,9 @@ def _bets_wanted(
     to_bet = [bold(name) for name, entrant in named if entrant.can_bet and not entrant.has_bet]
     if view.round and any(entrant.has_bet for _, entrant in named):
         lines.append(words.say("tournament.still_to_bet", names=to_bet))
+    dealt = {seat.name for seat in view.round.seats} if view.round else set()
+    if out := [name for name, entrant in named if not entrant.can_bet and entrant.name not in dealt]:
+        lines.append(subtext(words.say("tournament.out_of_chips", names=out)))
     key = "tournament.how_to_bet" if tournament.hand_number else "tournament.how_to_bet_first"
     return [*lines, subtext(words.say(key, lowest=lowest, chips=tournament.starting_chips))]
 
@@ -92,6 +97,8 @@ def _podium(named: list[tuple[str, EntrantView]], words: Words) -> list[str]:
     return lines
 
 
-def _rematch(tournament: TournamentView, words: Words) -> str:
-    key = "tournament.rematch" if tournament.buy_in else "tournament.rematch_free"
-    return words.say(key, buy_in=tournament.buy_in)
+def _rematch(last_buy_in: int, buy_in: int, words: Words) -> list[str]:
+    lines = [words.say("tournament.rematch" if buy_in else "tournament.rematch_free", buy_in=buy_in)]
+    if buy_in < last_buy_in:
+        lines.append(subtext(words.say("tournament.rematch_lowered")))
+    return lines

@@ -67,7 +67,9 @@ async def test_play_stakes_nothing_and_offers_a_bet_where_the_player_sits(wire, 
         await clock.advance(50)
     message = (await wire.slash(ADA, "daily")).message
     await press(wire, ADA, "Play", message)
-    assert (next(iter(message.buttons)), await wire.wallet()) == (offer, (1100, 0))
+    # The first button is where Play was, and takes the second half of a double tap.
+    [in_its_place, bet] = message.buttons
+    assert (message.buttons[in_its_place].startswith("form:"), bet, await wire.wallet()) == (True, offer, (1100, 0))
     stack(WIN)
     await press(wire, ADA, offer, message)
     assert (await wire.wallet())[1] == int(offer.split()[-1])
@@ -94,7 +96,7 @@ async def test_leave_says_that_a_hand_stands_and_that_a_bet_is_returned(wire, st
     await clock.advance(15)
     await wire.slash(ADA, "bet", amount="40")
     answers += [(await wire.slash(user, "leave")).message.text for user in (ADA, BO)]
-    told = [["stands" in text, "25 credits back" in text, "40 credits back" in text] for text in answers]
+    told = [["stands" in text, "25 credits back" in text, "40 credits on the next" in text] for text in answers]
     assert told == [[False, True, False], [True, False, True], [True, False, False]]
 
 

@@ -37,7 +37,7 @@ async def test_each_round_and_each_other_change_is_one_line(club, stack):
         "Daily +100 → 1,110",
         "`#2` ✨ [AS][KS] won 30 → 1,010",
         "`#1` ❌ [TS][7S] lost 20 → 980",
-        "Starting credits +1,000 → 1,000",
+        "Starting balance +1,000 → 1,000",
     ]
     assert "History of Ada" in await club.private(club.mod, "mod history", member=club.ada)
 
@@ -48,7 +48,7 @@ async def test_an_open_round_shows_its_stake_and_no_card(club, stack):
     assert await lines_of(club) == [
         "⏳ 20 credits on the table, still counted in the balance.",
         "Daily +100 → 1,100",
-        "Starting credits +1,000 → 1,000",
+        "Starting balance +1,000 → 1,000",
     ]
 
 
@@ -80,7 +80,7 @@ async def test_a_page_past_the_end_says_so_and_leads_to_the_last(club):
     beyond = await club.slash(club.ada, "history", page=9)
     assert "only 2 pages" in club.words(beyond)
     last = club.words(await club.press(club.ada, "Previous", beyond))
-    assert ("Starting credits" in last, last.endswith("Page 2 of 2")) == (True, True)
+    assert ("Starting balance" in last, last.endswith("Page 2 of 2")) == (True, True)
 
 
 async def test_each_balance_follows_from_the_last_on_every_page_whatever_is_at_stake(world, stack):

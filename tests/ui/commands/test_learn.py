@@ -52,9 +52,9 @@ async def test_a_hint_at_insurance(club, stack):
     assert (await hint_for(club, stack, "9S AH 7S KH"))[:6] == [
         "💡 Best move: No insurance",
         "## [9S][7S] 16 against [AH]",
-        "The dealer has blackjack 31.2% of the time. Insurance breaks even only at one time in three.",
-        "On average, apart from your hand",
-        "No insurance breaks even",
+        "The dealer has blackjack 31.2% of the time. Insurance would need one time in three to be worth its price.",
+        "What insurance adds, on average",
+        "No insurance: nothing won or lost",
         "Insure loses 3.17 credits",
     ]
 

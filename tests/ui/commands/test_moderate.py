@@ -9,7 +9,7 @@ async def test_a_bad_reset_is_logged_and_repaired(club):
         assert "\\*\\*oops\\*\\* @\u200beveryone" in text
     assert "1,000 → 8,000" in await club.confirmed(club.mod, "mod undo")
     assert "has only 8,000" in await club.private(club.mod, "mod adjust", member=club.ada, amount="-9k")
-    assert "Undone by a moderator" in await club.private(club.mod, "mod history", member=club.ada)
+    assert "Moderator's undo" in await club.private(club.mod, "mod history", member=club.ada)
     await club.private(club.mod, "mod ban", member=club.ada)
     assert "banned" in await club.private(club.ada, "table")
     await club.private(club.mod, "mod unban", member=club.ada)
@@ -32,7 +32,7 @@ async def test_rights_are_checked_at_the_command_and_again_at_confirm(club):
     await club.set(mod_role="none")
     assert "Manage Server" in club.words(await club.press(croupier, "Confirm", preview))
     assert "Nothing was changed" in club.words(await club.press(croupier, "Cancel", preview))
-    assert await club.private(club.ada, "balance") == "1,100 credits"
+    assert await club.private(club.ada, "balance") == "You have 1,100 credits."
     await club.confirmed(club.mod, "mod reset-all")
     assert "Season 1\n🥇 1,100 credits · Ada" in club.words(await club.slash(club.ada, "leaderboard", period="past"))
 
@@ -45,6 +45,6 @@ async def test_an_import_previews_applies_and_can_be_undone(club):
     preview = await club.slash(club.mod, "mod import", file=("b.csv", exported.replace(b"1100.00", b'"2,500"')))
     assert "1,100 → 2,500" in club.words(preview)
     await club.press(club.mod, "Confirm", preview)
-    assert await club.private(club.ada, "balance") == "2,500 credits"
+    assert await club.private(club.ada, "balance") == "You have 2,500 credits."
     await club.confirmed(club.mod, "mod undo")
-    assert await club.private(club.ada, "balance") == "1,100 credits"
+    assert await club.private(club.ada, "balance") == "You have 1,100 credits."

@@ -80,7 +80,7 @@ async def test_slash_moves_answer_privately_and_edit_the_table(club, stack):
 async def test_blackjack_brings_an_open_hand_back(club, stack):
     stack("TS 7S 2S TH")
     first_id = (await club.slash(club.ada, "blackjack")).response.id
-    assert "someone else's hand" in club.words(await club.press(club.bo, "Stand"))
+    assert "someone else's table" in club.words(await club.press(club.bo, "Stand"))
     second = await club.slash(club.ada, "blackjack", bet="500")
     await club.clock.advance(5)
     assert first_id not in [message.id for message in club.channel.history()]
@@ -111,7 +111,7 @@ async def test_three_friends_share_a_table(club, stack, clock):
     assert "not in this round" in club.words(await club.press(club.mod, "Stand"))
     await club.press(club.mod, "Join next round")
     hands = "👉 Ada has soft 18", "bet 25", "[AS][7H]", "✅ Bo has 19", "bet 10", "[QC][9D]", "Cy", "Busted (25)"
-    assert_says(club.words(club.table), *hands, "Ada to play", "next round: Mod 10")
+    assert_says(club.words(club.table), *hands, "Ada to play", "Already in: Mod 10")
 
     await clock.advance(20)
     reminder = club.channel.last_message
@@ -128,7 +128,7 @@ async def test_three_friends_share_a_table(club, stack, clock):
     await club.bo.submit_modal(await club.press(club.bo, "Bet…"), {"bet": "40"})
     await clock.advance(0.4)
     assert await club.balance(club.bo) == "970"
-    assert_says(club.words(club.table), "Last round", "2 of 3 win", "Bo is in for 40", "won 10")
+    assert_says(club.words(club.table), "Last round", "2 of 3 win", "Bo is in for 40", "last +10")
     for member in (club.ada, club.bo, club.cy, club.mod):
         await club.press(member, "Leave")
     assert (club.buttons(), await club.balance(club.bo)) == ([], "1,010")
@@ -158,7 +158,7 @@ async def test_a_round_can_be_verified_against_the_seal_shown_before_it(club, cl
     await club.slash(club.ada, "blackjack")
     assert "not on record" in await club.private(club.ada, "verify", round=2)
     await clock.advance(300)
-    seal = re.search(r"next\sseal\s(\w+)", club.words(club.table))[1]
+    seal = re.search(r"seal\s(\w+)", club.words(club.table))[1]
     await club.press(club.ada, "Deal 10", wait=300)
     data = await club.file(await club.slash(club.ada, "verify"))
     proof = read_proof(data)

@@ -15,4 +15,4 @@ async def test_settings_offer_choices_and_take_values_as_typed(club):
     elsewhere = club.env.create_guild().create_text_channel("elsewhere")
     assert "cannot tell which channel" in (await club.set(log_channel=elsewhere.id))[0]
     assert other.mention in await club.private(club.ada, "blackjack")
-    assert await club.private(club.ada, "balance") == "1,000 gems"
+    assert await club.private(club.ada, "balance") == "You have 1,000 gems."

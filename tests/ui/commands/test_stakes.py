@@ -40,7 +40,7 @@ async def test_a_bet_is_never_lowered_to_all_in(wire, stack, by):
     table = await solo_round(wire, stack, LOSE, 500)
     asked = await (wire.click(ADA, table, "Deal 500") if by == "button" else wire.slash(ADA, "blackjack"))
     assert "Your bet is 500 and you have 475" in asked.message.text
-    assert (list(asked.message.buttons), await wire.wallet()) == (["Deal 10", "Change bet"], (475, 0))
+    assert (list(asked.message.buttons), await wire.wallet()) == (["Change bet", "Deal 10"], (475, 0))
     stack(WIN)
     await press(wire, ADA, asked.message, "Deal 10")
     assert await wire.wallet() == (465, 10)
@@ -49,7 +49,9 @@ async def test_a_bet_is_never_lowered_to_all_in(wire, stack, by):
 async def test_rescue_credits_are_not_staked_unasked(wire, stack):
     await solo_round(wire, stack, LOSE, 500)
     table = await solo_round(wire, stack, LOSE, 500)
-    await press(wire, ADA, await press(wire, ADA, table, "Deal 500"), "Take rescue credits")
+    await press(wire, ADA, await press(wire, ADA, table, "Out of credits: what now?"), "Take rescue credits")
+    await press(wire, ADA, table, "Out of credits: what now?")
+    assert "balance **50 credits**" in table.text
     assert "nothing was staked" in (await press(wire, ADA, table, "Deal 500")).text
     assert await wire.wallet() == (50, 0)
 
@@ -67,10 +69,10 @@ async def test_the_shared_button_stakes_what_the_table_shows_for_each_player(wir
     await solo_round(wire, stack, WIN, 400, user=CY)
     stack("T T 7 T T T")
     table = (await wire.slash(ADA, "table", bet="25")).message
-    assert "Next bet: 10 credits each" in table.text
+    assert "Next bet: 10 credits for anyone" in table.text
     await press(wire, BO, table, "Deal me in")
     asked = await press(wire, CY, table, "Deal me in")
-    assert list(asked.buttons) == ["Deal me in for 400", "Deal me in for 10", "Bet…"]
+    assert list(asked.buttons) == ["Bet…", "Deal me in for 400", "Deal me in for 10"]
     await clock.advance(10)
     assert "Next bet: **player1** 25 · others 10" in table.text
     await press(wire, ADA, table, "Join next round")
@@ -110,7 +112,7 @@ async def test_a_result_and_a_bet_on_the_next_round_are_shown_apart(wire, stack,
     await clock.advance(15)
     await press(wire, ADA, table, "Join next round")
     await press(wire, ADA, table, "Stand", wait=1)
-    assert ("−25" in table.text, "next round: **player1** 25" in table.text) == (True, True)
+    assert ("−25" in table.text, "Already in: **player1** 25" in table.text) == (True, True)
     assert await wire.wallet() == (950, 25)
 
 
@@ -185,7 +187,7 @@ async def test_a_bet_of_chips_is_never_lowered_to_all_in(wire, stack, clock):
     await press(wire, ADA, asked, "Deal me in for 10")
     stack("T T T 7 T 9")
     await press(wire, BO, wire.table, "Deal me in")
-    assert_says(wire.table.text, "player1", "bet 10 ", "400")
+    assert_says(wire.table.text, "player1", "bet 10 ", "390")
 
 
 async def test_an_old_lobbys_buttons_do_nothing_to_the_next_one(wire, clock):

@@ -17,8 +17,11 @@ from tests.support.wire import CHANNEL, SERVER
 
 def _pattern(kind):
     """The refusal's words, with anything in each blank."""
-    parts = string.Formatter().parse(words_in().catalogue[f"refused.{kind.code}"])
-    return "".join(re.escape(text) + (".+" if blank else "") for text, blank, _, _ in parts)
+    forms = [text for key, text in words_in().section("refused").items() if key.removesuffix(".one") == kind.code]
+    return "|".join(
+        "".join(re.escape(text) + (".+" if blank else "") for text, blank, _, _ in string.Formatter().parse(form))
+        for form in forms
+    )
 
 
 def _stored_rows(connection):

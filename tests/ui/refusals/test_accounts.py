@@ -64,7 +64,7 @@ async def test_rescue_credits(scene):
     offer = (await scene.shown(ADA, "blackjack")).snapshot()
     await scene.click(ADA, offer, "Take rescue credits")
     await scene.refused(RescueNotNeeded, scene.click(ADA, offer, "Take rescue credits"))
-    await scene.refused(RescueNotGiven, give(scene, ADA, BO, "2.01"), "up to 2 credits.")
+    await scene.refused(RescueNotGiven, give(scene, ADA, BO, "2.01"), "you have 2 credits.")
     await scene.set_balance(ADA, 0)
     await scene.refused(RescueWait, scene.click(ADA, offer, "Take rescue credits"), f"<t:{START + 900:.0f}:R>")
     await scene.set(rescue_credits=0)

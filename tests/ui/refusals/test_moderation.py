@@ -27,7 +27,13 @@ from blackjack.moderation.refusals import (
     UndoAfterShortfall,
 )
 from blackjack.reports.refusals import NoSeason
-from blackjack.ui.refusals import AmbiguousNumber, EveryoneAsModerators, FileNotDelivered, NotYourPreview
+from blackjack.ui.refusals import (
+    AmbiguousNumber,
+    EveryoneAsModerators,
+    FileNotDelivered,
+    NotYourPreview,
+    ValueWithoutSetting,
+)
 from blackjack.wallets.refusals import BadAmount
 from tests.support.payloads import MODERATOR_ID, File
 from tests.support.places import Role
@@ -127,3 +133,9 @@ async def test_files_that_cannot_be_imported(scene):
     await scene.refused(FileTooLarge, scene.mod("import", file=File(file, size=10**7 + 1)), "rows and 10 MB")
     scene.wire.discord.files.clear()
     await scene.refused(FileNotDelivered, scene.mod("import", file=file))
+
+
+async def test_a_value_needs_its_setting_which_may_go_by_its_plain_name(scene):
+    await scene.refused(ValueWithoutSetting, scene.mod("settings", value="4"))
+    too_high = scene.mod("settings", setting="Smallest bet", value="600")
+    await scene.refused(BadSetting, too_high, "from 1 to 500. Nothing was changed. The smallest bet cannot be above")

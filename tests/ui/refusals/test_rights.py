@@ -43,7 +43,7 @@ async def test_a_former_moderator_pages_neither_the_log_nor_anothers_history(sce
     for page in pages:
         await scene.refused(NotModerator, scene.click(ADA, page, "Next"))
     own = await scene.shown(BO, "history")
-    assert "Starting credits" in (await scene.click(BO, own, "Next")).message.text
+    assert "Starting balance" in (await scene.click(BO, own, "Next")).message.text
 
 
 async def test_a_former_moderator_confirms_and_picks_nothing(scene):

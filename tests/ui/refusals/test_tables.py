@@ -1,7 +1,7 @@
 import pytest
 
 from blackjack.learning.refusals import HintsOff
-from blackjack.reports.refusals import NoRound, NoRoundYet
+from blackjack.reports.refusals import NoRound, NoRoundYet, PrivateRound
 from blackjack.tables.refusals import (
     AlreadyAnswered,
     AlreadyIn,
@@ -39,6 +39,7 @@ from blackjack.tables.refusals import (
     StillBetting,
     SurrenderOff,
     TableFull,
+    TimeRanOut,
     TooSoon,
 )
 from blackjack.wallets.refusals import Broke, Short
@@ -78,7 +79,7 @@ async def test_a_usual_bet_that_cannot_be_kept_to(scene, stack):
     await scene.press(ADA, solo, "Stand")
     shared = await scene.shown(BO, "table")
     asked = await scene.refused(BetNotShown, scene.click(ADA, shared, "Deal me in"))
-    assert list(asked.buttons) == ["Deal me in for 100", "Deal me in for 10", "Bet…"]
+    assert list(asked.buttons) == ["Bet…", "Deal me in for 100", "Deal me in for 10"]
 
     await scene.set_balance(ADA, 99)
     await scene.refused(BetOverFunds, scene.click(ADA, solo, "Deal 100"), "Your bet is 100 and you have 99")
@@ -111,11 +112,11 @@ async def test_a_friends_deal_offers_a_hand_of_their_own(scene, stack):
     await scene.press(ADA, solo, "Stand")
     before = solo.snapshot()
     offer = await scene.refused(OwnHandInstead, scene.click(BO, solo, "Deal 100"))
-    assert list(offer.buttons) == ["Deal 10", "Deal 100", "Change bet"]
+    assert list(offer.buttons) == ["Change bet", "Deal 10"]
     stack(WIN)
-    own = await scene.press(BO, offer, "Deal 100")
+    own = await scene.press(BO, offer, "Deal 10")
     assert ("player2" in own.text, "Hit" in own.buttons, solo) == (True, True, before)
-    assert [await scene.wire.wallet(user) for user in (ADA, BO)] == [(1100, 0), (900, 100)]
+    assert [await scene.wire.wallet(user) for user in (ADA, BO)] == [(1100, 0), (990, 10)]
 
 
 async def test_moves_that_the_hand_does_not_allow(scene, stack, clock):
@@ -175,17 +176,13 @@ async def test_even_money_is_for_a_blackjack_and_comes_before_any_move(scene, st
     await scene.refused(NoEvenMoney, scene.click(BO, table, "Even money"))
 
 
-async def test_deal_now_waits_for_everyone_who_is_seated(scene, stack):
-    stack("T T T 7 T T T T")
-    table = await shared_round(scene, ADA, BO, CY)
-    for user in (ADA, BO, CY):
-        await scene.press(user, table, "Stand")
-    await scene.press(ADA, table, "Deal me in")
-    table = scene.wire.table
+async def test_deal_now_waits_for_everyone_who_is_seated(scene):
+    table = await scene.shown(ADA, "table")
+    await scene.press(BO, table, "Deal me in")
+    seen = table.snapshot()
+    await scene.mod("reset", BO)
     assert "Deal now" not in table.buttons
-    # As from a client that has not yet drawn the button as off.
-    [deal_now] = [id for id, button in table.controls.items() if button["label"] == "Deal now"]
-    await scene.refused(StillBetting, scene.click(ADA, table, deal_now), "2 players")
+    await scene.refused(StillBetting, scene.click(ADA, seen, "Deal now"), "One player")
 
 
 async def test_deal_now_is_for_those_who_have_bet(scene):
@@ -241,3 +238,21 @@ async def test_hints_and_proofs_that_are_not_to_be_had(scene, stack):
     await scene.refused(HintsOff, scene.slash(ADA, "hint"))
     await scene.refused(NoRound, scene.slash(ADA, "verify", round=1), "Round 1 ")
     await scene.refused(NoRound, scene.mod("round", number=1), "Round 1 ")
+
+
+async def test_a_move_after_ones_time_ran_out(scene, stack, clock):
+    stack("T 2 7 T 3 T 2")
+    table = await scene.shown(ADA, "table")
+    await scene.press(BO, table, "Deal me in")
+    await clock.advance(20)
+    await scene.press(BO, table, "Hit")
+    await clock.advance(20)
+    await scene.refused(TimeRanOut, scene.click(ADA, table, "Hit"))
+
+
+async def test_a_private_round_is_looked_up_only_by_its_player_and_moderators(scene, stack):
+    stack(WIN)
+    await scene.press(ADA, await scene.shown(ADA, "blackjack", private=True), "Stand")
+    await scene.refused(PrivateRound, scene.slash(BO, "verify", round=1), "Round 1 ")
+    for lookup in (scene.slash(ADA, "verify", round=1), scene.mod("round", number=1)):
+        assert "**player1** has **20**" in (await lookup).message.text

@@ -33,7 +33,7 @@ async def test_buy_ins_that_cannot_be_played_for(scene):
         await scene.refused(BadBuyIn, scene.slash(ADA, "tournament", buy_in=buy_in))
     await scene.refused(BuyInOverCap, scene.slash(ADA, "tournament", buy_in="250.01"), "at most 250.")
     lobby = await scene.shown(ADA, "tournament", buy_in="250", hands=3)
-    terms = "buy-in of 250 credits, and is played to hand 3"
+    terms = "3 hands, for a buy-in of 250 credits"
     await scene.refused(TournamentTerms, scene.slash(BO, "tournament", buy_in="100"), terms)
     await scene.refused(TournamentTerms, scene.slash(BO, "tournament", hands=4), terms)
     asked = await scene.refused(TournamentTerms, scene.slash(BO, "tournament"), terms)

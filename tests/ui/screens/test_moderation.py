@@ -35,7 +35,7 @@ async def read_log(world):
         kinds |= {line.action.kind for line in page.lines}
         entries += log_screen(words_in(), page)["embed"].description.split("\n\n")
     assert kinds == set(ActionKind)
-    lines = [re.sub(r"`#\d+` |\*\*|-# | credits", "", entry).splitlines() for entry in reversed(entries)]
+    lines = [re.sub(r"`#\d+` |\*\*|~~|-# | credits", "", entry).splitlines() for entry in reversed(entries)]
     return [" ".join(entry[:-1]) for entry in lines], {entry[-1].split(" · ")[0] for entry in lines}
 
 

@@ -15,7 +15,7 @@ async def test_an_undo_says_how_much_was_already_spent_also_in_the_log(club, sta
     await club.slash(club.ada, "blackjack", bet="120")
     await club.press(club.ada, "Stand")
     for answer in (await club.confirmed(club.mod, "mod undo"), await club.private(club.mod, "mod log")):
-        assert "Undid #2 for Ada: 380 → 0 credits\n↩️ Adjusted Ada: 0 → 500 credits\n" in answer
+        assert "Undid #2 for Ada: 380 → 0 credits\n↩️ ~~Adjusted Ada: 0 → 500 credits~~\n" in answer
         assert "Stopped at 0, since 120 was already spent or taken away." in answer
 
 

@@ -10,8 +10,10 @@ from blackjack.learning.strategy import player_ev
 from blackjack.moderation.settings import change_setting
 from blackjack.text.names import clean_text
 from blackjack.text.numbers import tidy
+from blackjack.text.words import Words
 from blackjack.ui.commands.settings import pickers, values
 from blackjack.ui.ranks import Rank, rank_to_change
+from blackjack.ui.refusals import ValueWithoutSetting
 from blackjack.ui.request import Request
 from blackjack.ui.routes import Routes
 from blackjack.ui.screens.settings import explain_setting, rule_change_notes
@@ -24,22 +26,24 @@ _SUGGESTED_ORDER = ("server", "economy", "table", "rules")
 """Discord lists only 25 suggestions, so the settings that no config file can set come first."""
 
 
-def _key(typed: str) -> str:
-    """Takes `Min bet` and `table.min_bet` for `min_bet`."""
-    return re.sub(r"[ -]", "_", tidy(typed).rpartition(".")[2])
+def _key(words: Words, typed: str) -> str:
+    """Takes `Min bet`, `table.min_bet` and the panel's `Smallest bet` for `min_bet`."""
+    by_name = {tidy(name): key for key, name in words.section("setting_name").items()}
+    return by_name.get(tidy(typed)) or re.sub(r"[ -]", "_", tidy(typed).rpartition(".")[2])
 
 
 def _suggest_settings(request: Request, typed: str) -> list[tuple[str, str]]:
     words, offers = request.words, []
+    wanted = _key(words, typed)
     for key in sorted(SECTIONS, key=lambda key: _SUGGESTED_ORDER.index(SECTIONS[key])):
         label = words.say("settings.choice", key=key, about=words.say(f"setting.{key}"))
-        if _key(typed) in f"{SECTIONS[key]} {key}" or tidy(typed) in tidy(label):
+        if wanted in f"{SECTIONS[key]} {key}" or tidy(typed) in tidy(label):
             offers.append((label, key))
     return offers
 
 
 def _suggest_values(request: Request, typed: str) -> list[tuple[str, str]]:
-    key = _key(request.options.get("setting") or "")
+    key = _key(request.words, request.options.get("setting") or "")
     if key not in SECTIONS:
         return []
     offers = pickers.offers(request, key) if SECTIONS[key] == "server" else values.offers(request, key, typed)
@@ -49,10 +53,12 @@ def _suggest_values(request: Request, typed: str) -> list[tuple[str, str]]:
 @routes.command("mod settings", setting=_suggest_settings, value=_suggest_values)
 async def settings(request: Request, setting: SettingText | None = None, value: SettingText | None = None) -> None:
     words, server = request.words, request.server
+    if setting is None and value is not None:
+        raise ValueWithoutSetting
     if setting is None:
         await show_section(request, "rules")
         return
-    key = _key(setting)
+    key = _key(words, setting)
     if key not in SECTIONS:
         raise NoSetting(key=clean_text(setting))
     if SECTIONS[key] == "server":

@@ -41,6 +41,8 @@ async def blackjack(request: Request, bet: AmountText | None = None, private: bo
         await solo.choose_privacy(tables, caller, private)
     if table := finding.table_to_show_again(tables, caller):
         await bring(request, table, words.say("table.you_are_here"))
+        if bet is None and not table.has_cards(caller.user_id):
+            await request.reply.private(words.say("tournament.still_entered"))
         is_staked = False
     else:
         result = await _bet_or_bring_back(request, TableKind.SOLO.key(caller.user_id), bet)
@@ -69,8 +71,8 @@ async def bet_command(request: Request, amount: AmountText) -> None:
 async def bet_click(request: Request, key: str, after: str, amount: str = "") -> None:
     request.require_play_channel()
     if finding.is_someone_elses(request.caller, key):
-        own_key, wishes = TableKind.SOLO.key(request.user_id), [int(amount)] if amount else []
-        raise OwnHandInstead(offers=await bets.offers_at(request.tables, request.caller, own_key, *wishes))
+        own_key = TableKind.SOLO.key(request.user_id)
+        raise OwnHandInstead(offers=await bets.offers_at(request.tables, request.caller, own_key))
     async with clicked_or_redrawn(request, key) as table:
         asked = BetOnButton(int(amount)) if amount else _bet_without_amount(request, table.view())
         after_round = _round_before_bet(request, table, int(after))
@@ -81,6 +83,14 @@ async def bet_click(request: Request, key: str, after: str, amount: str = "") ->
 async def step_bet(request: Request, key: str, direction: str) -> None:
     async with clicked_or_redrawn(request, key) as table:
         await solo.step_bet(request.tables, request.caller, up=direction == "up")
+        await show(request, table)
+
+
+@routes.click("ways")
+async def ways_back(request: Request, key: str) -> None:
+    """Under the result that left a solo player broke. Once they have credits again, it brings Deal back."""
+    async with clicked_or_redrawn(request, key) as table:
+        await solo.require_smallest_bet(request.tables, request.caller)
         await show(request, table)
 
 

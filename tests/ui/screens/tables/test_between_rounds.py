@@ -1,6 +1,6 @@
 """What a shared table and a tournament say while no cards are out."""
 
-from blackjack.tables.actions import seats
+from blackjack.tables.actions import bets, seats
 from blackjack.tables.phases import Phase
 from tests.support.drawing import draw
 from tests.support.wording import assert_says
@@ -14,7 +14,7 @@ async def test_the_last_round_stays_as_a_line_also_when_the_deal_is_at_once(worl
     await world.join(ADA)
     betting = draw(table.view())
     assert "1 of 2 wins" in betting.line_of("Last round")
-    assert ("won 10" in betting.line_of("Ada"), "lost 10" in betting.line_of("Bo")) == (True, True)
+    assert ("last +10" in betting.line_of("Ada"), "last −10" in betting.line_of("Bo")) == (True, True)
     stack("T T 9 T 2 T")
     await world.join(BO)
     assert table.phase is Phase.PLAYING
@@ -40,7 +40,7 @@ async def test_a_player_left_with_just_the_smallest_bet_is_waited_for(world, sta
     table = await world.shared_round(ADA, BO, bet=100)
     await clock.advance(35)
     await world.join(ADA)
-    assert (table.phase, draw(table.view()).buttons[-1]) == (Phase.BETTING, "(Deal now)")
+    assert (table.phase, draw(table.view()).buttons[-1]) == (Phase.BETTING, "Deal me in")
 
 
 async def test_a_lost_seat_is_told_with_the_deal_that_takes_it(world, stack, clock):
@@ -63,13 +63,13 @@ async def test_a_lost_seat_is_told_also_when_that_round_is_over_at_once(world, s
     assert (table.phase, "seat" in draw(table.view()).text) == (Phase.RESULTS, True)
 
 
-async def play_one_hand(world, stack, cards, bets, buy_in):
+async def play_one_hand(world, stack, cards, chips_by_user, buy_in):
     """Returns the last hand and the podium."""
     stack(cards)
-    table = await world.lobby(*bets, buy_in=buy_in, hands=1)
+    table = await world.lobby(*chips_by_user, buy_in=buy_in, hands=1)
     await seats.start_tournament(world.tables, world.caller(ADA))
     assert "Place your bet" in draw(table.view()).text
-    for user, chips in bets.items():
+    for user, chips in chips_by_user.items():
         await bets.bet_by_command(world.tables, world.caller(user), table.key, asked_bet(chips))
     await world.clock.advance(32)
     last_hand = draw(table.view())
@@ -97,3 +97,12 @@ async def test_a_free_tournament_names_no_prize(world, stack):
     _, podium = await play_one_hand(world, stack, "T T 9 T T T", {ADA: 10, BO: 40}, buy_in="0")
     assert_says(podium.text, "🥇 Bo", "🥈 Ada", "free")
     assert ("wins" in podium.text, "credits" in podium.text) == (False, False)
+
+
+async def test_a_rematch_is_priced_so_that_everyone_fits_under_the_gift_cap(world, stack, clock):
+    cards = "T 5 5 T T 5 5 9"
+    _, podium = await play_one_hand(world, stack, cards, dict.fromkeys([ADA, BO, CY], 10), buy_in="150")
+    assert "buy-in: 16 credits" in podium.line_of("Rematch")
+    for user in (ADA, BO, CY):
+        table = await world.enter(user, "16")
+    assert len(table.state.players) == 3

@@ -150,7 +150,8 @@ async def test_a_mixed_table_makes_each_offer_while_someone_has_it_to_answer(wor
     assert both.buttons[:3] == ["Insure", "Even money", "No insurance"]
     await world.play(ADA, "insure")
     rest = draw(table.view())
-    assert ("Even money?" in rest.text, "Insurance?" in rest.text, rest.buttons) == (False, True, both.buttons)
+    assert ("Even money?" in rest.text, "Insurance?" in rest.text) == (False, True)
+    assert rest.buttons[:3] == ["Insure", "(Even money)", "No insurance"]
 
 
 @pytest.mark.parametrize(("pays", "cards"), [("6:5", "A A K 7"), ("3:2", "T A 9 7")])
@@ -161,3 +162,10 @@ async def test_insurance_is_not_called_even_money_where_it_is_not_that(world, st
     assert ("Insurance?" in film.frames[0].text, film.frames[0].buttons[0]) == (True, "Insure")
     await world.play(ADA, "insure")
     assert not any("even money" in f"{frame.text}{frame.buttons}".lower() for frame in film.frames)
+
+
+@pytest.mark.parametrize(("cards", "reason"), [("A A K 9", "Even money holds"), ("9 A 7 9", "Insurance takes")])
+async def test_an_offer_that_cannot_be_paid_for_says_so(world, stack, cards, reason):
+    await world.set_balance(ADA, 100)
+    stack(cards)
+    assert reason in draw((await world.solo(ADA, 100)).view()).text

@@ -42,7 +42,7 @@ async def test_seven_seats_take_fourteen_lines_at_a_shared_table(world, stack, s
     await world.leave(DI)
     await world.join(LATECOMER, 20)
     crowded = film.frames[-1].text
-    assert [part for part in ("Insurance?", "Even money?", "next round", "Next bet") if part not in crowded] == []
+    assert [part for part in ("Insurance?", "Even money?") if part not in crowded] == []
 
     for user in (ADA, BO, CY):
         await world.play(user, "insure")
