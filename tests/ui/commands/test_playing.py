@@ -128,7 +128,7 @@ async def test_three_friends_share_a_table(club, stack, clock):
     await club.bo.submit_modal(await club.press(club.bo, "Bet…"), {"bet": "40"})
     await clock.advance(0.4)
     assert await club.balance(club.bo) == "970"
-    assert_says(club.words(club.table), "Last round", "2 of 3 win", "Bo is in for 40", "last +10")
+    assert_says(club.words(club.table), "Last round", "2 of 3 win", "Bo is in for 40", "last: +10")
     for member in (club.ada, club.bo, club.cy, club.mod):
         await club.press(member, "Leave")
     assert (club.buttons(), await club.balance(club.bo)) == ([], "1,010")

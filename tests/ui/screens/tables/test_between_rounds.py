@@ -14,7 +14,7 @@ async def test_the_last_round_stays_as_a_line_also_when_the_deal_is_at_once(worl
     await world.join(ADA)
     betting = draw(table.view())
     assert "1 of 2 wins" in betting.line_of("Last round")
-    assert ("last +10" in betting.line_of("Ada"), "last −10" in betting.line_of("Bo")) == (True, True)
+    assert ("last: +10" in betting.line_of("Ada"), "last: −10" in betting.line_of("Bo")) == (True, True)
     stack("T T 9 T 2 T")
     await world.join(BO)
     assert table.phase is Phase.PLAYING
