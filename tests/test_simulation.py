@@ -8,6 +8,7 @@ from blackjack.tables.seating import base
 from blackjack.wallets import claims, limits
 from storage import tally
 from storage.book import Book
+from storage.rows import Entry
 from tests.simulation import simulate
 
 MUST_HAPPEN = (
@@ -55,7 +56,7 @@ def break_ledger(monkeypatch):
     def doubles_unrecorded(book, account, reason, *rest, **more):
         post(book, account, reason, *rest, **more)
         if reason == "double":
-            next(rows for put, rows in book.rows.items() if put.table.name == "entries").pop()
+            book.rows.remove([row for row in book.rows if isinstance(row, Entry)][-1])
 
     monkeypatch.setattr(Book, "post", doubles_unrecorded)
 

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from blackjack.lifecycle import upkeep
 from blackjack.lifecycle.upkeep import Upkeep
 from blackjack.wallets import seasons
 from storage.maintenance import backups
@@ -56,10 +57,10 @@ async def test_a_backup_from_the_future_neither_stops_nor_outlasts_the_next(worl
 
 
 async def test_a_failure_to_prune_does_not_stop_the_backups(world, clock, tmp_path, monkeypatch):
-    async def prune(_before):
+    async def purge(_database, _before):
         raise KeyError("damaged")
 
-    monkeypatch.setattr(world.runtime.queries, "prune", prune)
+    monkeypatch.setattr(upkeep, "purge_old_rows", purge)
     Upkeep(world.servers, announce, 1, 90).start()
     await clock.advance(6)
     assert len(backups.existing(tmp_path / "blackjack.db")) == 1
