@@ -21,6 +21,7 @@ from blackjack.tables.refusals import (
 )
 from blackjack.tables.registry import Tables
 from blackjack.tables.seating.walk_in import still_to_bet
+from blackjack.tables.stakes.credits import usual_bet_of
 from blackjack.text.amounts import TypedAmount
 from blackjack.wallets.accounts import account_of
 
@@ -103,7 +104,7 @@ async def offers_at(tables: Tables, caller: Caller, key: str) -> Offers:
     table = await tables.load(key, caller.channel_id)
     limits, player = bet_limits(tables, key), table.state.players.get(caller.user_id)
     account = await account_of(tables.server, caller.user_id)
-    usual = (player.usual_bet if player else 0) or account.last_bet or limits.default
+    usual = usual_bet_of(player, account, limits)
     return Bettor(key, table.state.round_number, usual, account.balance).offers(limits, usual)
 
 

@@ -9,7 +9,7 @@ from blackjack.engine.round import Round
 from blackjack.tables.betting import AskedBet, Bettor, agreed_bet
 from blackjack.tables.change import TableChange
 from blackjack.tables.stakes.base import Stakes
-from blackjack.tables.stored import SeatHolder, TableState
+from blackjack.tables.stored import Player, SeatHolder, TableState
 from blackjack.wallets.limits import broke, require_funds
 from blackjack.wallets.reasons import EntryReason
 from storage.rows import Account
@@ -35,10 +35,9 @@ class Credits(Stakes):
         return balances[state.holders[index].user_id]
 
     def take_bet(self, change: TableChange, user_id: int, asked: AskedBet) -> int:
-        account, limits = change.book.open_account(user_id), self.limits(change.settings)
         return_bet(change, user_id)
-        _refuse_if_broke(change, account)
-        usual = change.state.players[user_id].usual_bet or account.last_bet or limits.default
+        account, limits = solvent_account(change, user_id), self.limits(change.settings)
+        usual = usual_bet_of(change.state.players[user_id], account, limits)
         bet = agreed_bet(asked, Bettor(change.key, change.state.round_number, usual, account.balance), limits)
         _hold(change, user_id, EntryReason.BET, bet)
         account.last_bet, account.left_tournament_at = bet, 0
@@ -54,21 +53,22 @@ class Credits(Stakes):
             book.release(account, change.key, EntryReason.PAYOUT, key, stake, stake + paid.payout.net, settled.number)
             index = change.state.seat_of(paid.user_id)
             assert index is not None
-            # The balance on show includes any bet on the next round, so that it moves by this round's result alone.
+            # A solo table that is loaded again shows this balance until its next change.
             change.update_holder(index, SeatHolder(paid.user_id, change.state.holders[index].name, account.worth))
+
+
+def usual_bet_of(player: Player | None, account: Account, limits: BetLimits) -> int:
+    """Their last bet at this table, else in the server, else the default."""
+    at_this_table = player.usual_bet if player else 0
+    return at_this_table or account.last_bet or limits.default
 
 
 def solvent_account(change: TableChange, user_id: int) -> Account:
     """The account of someone who can cover the smallest bet."""
-    account = change.book.open_account(user_id)
-    _refuse_if_broke(change, account)
-    return account
-
-
-def _refuse_if_broke(change: TableChange, account: Account) -> None:
-    lowest = change.stakes.limits(change.settings).lowest
+    account, lowest = change.book.open_account(user_id), change.stakes.limits(change.settings).lowest
     if account.balance < lowest:
         raise broke(change.book, account, change.settings.economy, lowest)
+    return account
 
 
 def return_bet(change: TableChange, user_id: int) -> None:

@@ -8,13 +8,13 @@ from discord import ButtonStyle
 from blackjack.reports.leaderboards import PAST, BoardPage, BoardRequest, PastSeasons, Period
 from blackjack.text.words import Words
 from blackjack.ui.payload import Payload
-from blackjack.ui.screens.buttons import Button, button_controls, page_before
+from blackjack.ui.screens import marks
+from blackjack.ui.screens.buttons import Button, button_controls, page_buttons
 from blackjack.ui.screens.player_names import shortened
 from blackjack.ui.screens.style import GOLD, bold, embed_of, name_or_mention
 from blackjack.wallets.seasons import Finale, Winners
 from storage.boards import Measure, Ranking
 
-_MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
 _GAP = "⋮"
 _LONGEST_NAME = 18
 """With a rank and an amount, this much fits a line on a phone."""
@@ -29,8 +29,12 @@ def board_screen(words: Words, asked: BoardRequest, page: BoardPage, reader_id: 
         lines += _season_lines(words, page)
     season = page.season_number if is_past else 0
     buttons = _choices(asked, season, reader_id)
-    buttons += _pager(
-        _board_id(reader_id, asked.measure, asked.period, season), asked.page, page.has_more, not page.rankings
+    buttons += page_buttons(
+        _board_id(reader_id, asked.measure, asked.period, season),
+        asked.page,
+        page.has_more,
+        not page.rankings,
+        _PAGE_ROW,
     )
     if page.current_season > 1:
         buttons.append(Button("past_seasons", f"{_board_id(reader_id, asked.measure, PAST)}:1", row=_PAGE_ROW))
@@ -43,7 +47,9 @@ def past_seasons_screen(words: Words, page: PastSeasons, reader_id: int) -> Payl
         for number, winners in page.winners.items()
     ]
     text = "\n\n".join(seasons) or words.say("board.no_past" if page.number == 1 else "board.past_seasons_end")
-    buttons = _pager(_board_id(reader_id, Measure.CREDITS, PAST), page.number, page.has_more, not page.winners)
+    buttons = page_buttons(
+        _board_id(reader_id, Measure.CREDITS, PAST), page.number, page.has_more, not page.winners, _PAGE_ROW
+    )
     buttons.append(Button("this_season", f"{_board_id(reader_id, Measure.CREDITS, Period.SEASON)}:1", row=_PAGE_ROW))
     return _paged(words, embed_of(words.say("board.past_title"), [text], GOLD), buttons, page.number, page.has_more)
 
@@ -97,7 +103,7 @@ def _winner_lines(words: Words, season: int, winners: Winners) -> list[str]:
 
 
 def _place(rank: int) -> str:
-    return _MEDALS.get(rank) or f"`{rank:>2,}`"
+    return marks.OF_RANK.get(rank) or f"`{rank:>2,}`"
 
 
 def _name(ranking: Ranking) -> str:
@@ -126,15 +132,6 @@ def _choices(asked: BoardRequest, past_season: int, reader_id: int) -> list[Butt
         board_id = _board_id(reader_id, asked.measure, period)
         buttons.append(choice(f"period.{period}", board_id, period is asked.period and not past_season, _PERIOD_ROW))
     return buttons
-
-
-def _pager(board_id: str, page: int, has_more: bool, is_empty: bool) -> list[Button]:
-    if page == 1 and not has_more:
-        return []
-    return [
-        Button("previous", f"{board_id}:{page_before(page, is_empty)}", enabled=page > 1, row=_PAGE_ROW),
-        Button("next", f"{board_id}:{page + 1}", enabled=has_more, row=_PAGE_ROW),
-    ]
 
 
 def _paged(words: Words, embed: discord.Embed, buttons: list[Button], page: int, has_more: bool) -> Payload:

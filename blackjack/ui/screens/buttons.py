@@ -43,16 +43,15 @@ def button_controls(words: Words, buttons: Iterable[Button]) -> discord.ui.View:
     )
 
 
-def page_before(page: int, is_empty: bool) -> int:
+def page_buttons(id_prefix: str, page: int, has_more: bool, is_empty: bool, row: int = 0) -> list[Button]:
     """From past the end, the way back is to the start."""
-    return min(page - 1, 1) if is_empty else page - 1
-
-
-def pager(words: Words, id_prefix: str, page: int, has_more: bool, is_empty: bool) -> discord.ui.View:
     if page == 1 and not has_more:
-        return controls([])
-    previous = Button("previous", f"{id_prefix}:{page_before(page, is_empty)}", enabled=page > 1)
-    return button_controls(words, [previous, Button("next", f"{id_prefix}:{page + 1}", enabled=has_more)])
+        return []
+    before = min(page - 1, 1) if is_empty else page - 1
+    return [
+        Button("previous", f"{id_prefix}:{before}", enabled=page > 1, row=row),
+        Button("next", f"{id_prefix}:{page + 1}", enabled=has_more, row=row),
+    ]
 
 
 def confirmation(words: Words, preview: str, token: str) -> Payload:

@@ -41,8 +41,8 @@ def round_lines(
 ) -> list[str]:
     is_large = sum([len(holder.seat.hands) for holder in round_.seats]) <= _MOST_LARGE_HANDS
     lines = [_large_cards(look, _dealers_cards(round_))]
-    # Over many seats, the results' headline has the dealer's total already.
-    if is_large or not (has_headline and phase is Phase.RESULTS) or score(round_.dealer)[0] > 21:
+    headline_tells_dealer = has_headline and phase is Phase.RESULTS and len(round_.seats) > 1
+    if is_large or not headline_tells_dealer or score(round_.dealer)[0] > 21:
         lines.insert(0, _dealer(look.words, round_.dealer, phase))
     names = tuple([holder.name for holder in round_.seats])
     for holder in round_.seats:

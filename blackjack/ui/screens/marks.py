@@ -1,4 +1,4 @@
-"""The mark before a hand. Each differs from the others in shape, and not only in colour."""
+"""The mark before a hand or a rank. Each differs from the others in shape, and not only in colour."""
 
 from blackjack.engine.payout import Outcome, early_loss
 from blackjack.tables.phases import Phase
@@ -18,6 +18,7 @@ OF_OUTCOME = {
     Outcome.BUST: BUST,
     Outcome.SURRENDER: SURRENDERED,
 }
+OF_RANK = {1: "🥇", 2: "🥈", 3: "🥉"}
 OF_ENDING = {Ending.TIMED_OUT: TIMED_OUT, Ending.LEFT: LEFT}
 
 

@@ -19,7 +19,7 @@ from blackjack.moderation.sheets import Balance, Sheet
 from blackjack.text.names import literal
 from blackjack.text.words import Words
 from blackjack.ui.payload import Payload
-from blackjack.ui.screens.buttons import pager
+from blackjack.ui.screens.buttons import button_controls, page_buttons
 from blackjack.ui.screens.settings import setting_value
 from blackjack.ui.screens.style import GREY, bold, embed_of, name_or_mention, row, subtext
 from storage.rows import Action
@@ -47,7 +47,8 @@ def log_screen(words: Words, page: LogPage) -> Payload:
     embed = embed_of(words.say("mod.log_title"), [text])
     if page.number > 1 or page.has_more:
         embed.set_footer(text=words.say("mod.log_page", page=page.number))
-    return {"embed": embed, "view": pager(words, "log", page.number, page.has_more, is_empty=not page.lines)}
+    buttons = page_buttons("log", page.number, page.has_more, is_empty=not page.lines)
+    return {"embed": embed, "view": button_controls(words, buttons)}
 
 
 def undo_preview(words: Words, action: Action) -> str:

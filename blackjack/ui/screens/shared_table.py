@@ -21,7 +21,7 @@ def shared_lines(view: TableView, shared: SharedView, look: Look) -> list[str]:
     if round_ is None:
         seats = [_seat(shared, name, player, words) for name, player in _named(shared, look)]
         return [*_last_round(shared, words), *seats, *_next_bets(view, shared, look), _countdown(view, words)]
-    cards = round_lines(look, round_, view.phase, has_headline=len(round_.seats) > 1)
+    cards = round_lines(look, round_, view.phase, has_headline=True)
     next_round = [*_already_in(shared, look), *_next_bets(view, shared, look)]
     notes = [*_unseated(shared, look), *_last_round(shared, words), *shoe_lines(round_, words)]
     if view.phase is Phase.RESULTS:

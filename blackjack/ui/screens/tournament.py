@@ -11,8 +11,6 @@ from blackjack.ui.screens.player_names import player_name
 from blackjack.ui.screens.prompts import shoe_lines, turn_lines
 from blackjack.ui.screens.style import Look, bold, row, subtext
 
-_MEDALS = ("🥇", "🥈", "🥉")
-
 
 def tournament_lines(view: TableView, tournament: TournamentView, look: Look) -> list[str]:
     words, round_, status = look.words, view.round, tournament.status
@@ -31,7 +29,7 @@ def tournament_lines(view: TableView, tournament: TournamentView, look: Look) ->
         return _lobby(view, tournament, status, [bold(name) for name, _ in named], words)
     if round_:
         by_chips = replace(round_, seats=tuple(sorted(round_.seats, key=lambda seat: -(seat.chips or 0))))
-        lines = round_lines(look, by_chips, view.phase, has_headline=len(round_.seats) > 1)
+        lines = round_lines(look, by_chips, view.phase, has_headline=True)
     elif status.stage is Stage.FINISHED:
         return [*_podium(named, words), *_rematch(tournament.buy_in, status.rematch_buy_in, words)]
     else:
@@ -86,7 +84,7 @@ def _podium(named: list[tuple[str, EntrantView]], words: Words) -> list[str]:
     lines = []
     for name, entrant in ranked:
         rank = all_chips.index(entrant.chips) + 1
-        badge = _MEDALS[rank - 1] if rank <= len(_MEDALS) else f"`{rank}`"
+        badge = marks.OF_RANK.get(rank, f"`{rank}`")
         cells = [words.say("tournament.chips", chips=entrant.chips)]
         if entrant.prize:
             cells.append(words.say("tournament.prize", prize=entrant.prize))
