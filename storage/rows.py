@@ -2,6 +2,7 @@
 
 import hmac
 from collections.abc import Iterable
+from typing import Any
 
 from msgspec import Struct
 
@@ -113,6 +114,8 @@ class Account(Struct):
     """When the last tournament ended for this player, or 0 once they have bet credits since."""
     plays_privately: bool = False
     """Whether their solo table is shown to them alone."""
+    rescues: int = 0
+    """How many were taken on the day of `rescue_at`."""
 
     @property
     def worth(self) -> int:
@@ -137,36 +140,21 @@ class Tombstone(Struct, frozen=True):
     gift_day: int
     given: int
     received: int
+    rescues: int
 
     @classmethod
     def of(cls, account: Account, digest: int, season: int) -> "Tombstone":
-        return cls(
-            digest=digest,
-            server_id=account.server_id,
-            season=season,
-            banned=account.banned,
-            break_until=account.break_until,
-            daily_at=account.daily_at,
-            rescue_at=account.rescue_at,
-            gift_day=account.gift_day,
-            given=account.given,
-            received=account.received,
-        )
+        return cls(digest, account.server_id, season, **_limits_of(account))
 
     def reopened(self, user_id: int) -> Account:
         """An empty account that is still under these limits."""
-        return Account(
-            user_id=user_id,
-            server_id=self.server_id,
-            season=self.season,
-            banned=self.banned,
-            break_until=self.break_until,
-            daily_at=self.daily_at,
-            rescue_at=self.rescue_at,
-            gift_day=self.gift_day,
-            given=self.given,
-            received=self.received,
-        )
+        return Account(user_id, self.server_id, self.season, **_limits_of(self))
+
+
+def _limits_of(row: Account | Tombstone) -> dict[str, Any]:
+    """A tombstone's limits are the fields of an account that have the same names."""
+    names = set(Tombstone.__struct_fields__) - {"digest", "server_id", "season"}
+    return {name: getattr(row, name) for name in names}
 
 
 class Entry(Struct, frozen=True):

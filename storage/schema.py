@@ -58,6 +58,7 @@ seasons = Table(
 )
 
 _LIMITS = "break_until daily_at rescue_at gift_day given received"
+_LATER_LIMITS = "rescues"
 
 accounts = Table(
     "accounts",
@@ -72,6 +73,7 @@ accounts = Table(
     *_ints("hands wins pushes naturals net streak decisions best_moves expected"),
     *_ints("season_streak week_streak day_streak won_on_day left_tournament_at"),
     *_columns(Boolean, "plays_privately"),
+    *_ints(_LATER_LIMITS),
     PrimaryKeyConstraint("user_id", "server_id"),
     CheckConstraint("balance >= 0 AND held >= 0", name="accounts_not_negative"),
     _index_where("accounts_staked", "table_key IS NOT NULL", "server_id", "table_key"),
@@ -85,6 +87,7 @@ tombstones = Table(
     *_ints("digest server_id season"),
     *_columns(Boolean, "banned"),
     *_ints(_LIMITS),
+    *_ints(_LATER_LIMITS),
     PrimaryKeyConstraint("digest", "server_id"),
     sqlite_with_rowid=False,
 )

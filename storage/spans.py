@@ -33,6 +33,9 @@ class Day(Struct, frozen=True):
     starts_at: int
     ends_at: int
 
+    def has(self, time: int) -> bool:
+        return self.starts_at <= time < self.ends_at
+
     def period(self, span: Span) -> int:
         """The period of that span in which this day falls."""
         if span == DAY:

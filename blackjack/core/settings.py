@@ -59,8 +59,13 @@ class Economy(Struct, frozen=True):
     daily_give_limit: _Credits = 500
     rescue_credits: _Credits = 50
     rescue_minutes: Annotated[int, Meta(ge=0, le=10_080)] = 15
+    rescues_per_day: Annotated[int, Meta(ge=0, le=1440)] = 3
     monthly_seasons: bool = False
     currency: Annotated[str, Meta(min_length=1, max_length=60)] = "credits"
+
+    @property
+    def has_rescue(self) -> bool:
+        return bool(self.rescue_credits and self.rescues_per_day)
 
 
 class ServerSettings(Struct, frozen=True):

@@ -5,7 +5,7 @@ from msgspec import Struct
 from blackjack.core.member import Caller
 from blackjack.core.server import Server
 from blackjack.engine.rules import CREDIT
-from blackjack.wallets.limits import claimants_account, daily_is_due, next_rescue
+from blackjack.wallets.limits import claimants_account, daily_is_due, next_rescue, rescues_today
 from blackjack.wallets.reasons import EntryReason
 from blackjack.wallets.refusals import DailyClaimed, DailyOff, RescueNotNeeded, RescueOff, RescueWait
 from storage.book import Book
@@ -46,7 +46,7 @@ async def daily(server: Server, caller: Caller) -> Claim:
 
 async def rescue(server: Server, caller: Caller) -> Claim:
     economy, lowest = server.settings.economy, server.settings.table.limits.lowest
-    if not economy.rescue_credits:
+    if not economy.has_rescue:
         raise RescueOff
 
     def claim(book: Book) -> Claim:
@@ -58,7 +58,8 @@ async def rescue(server: Server, caller: Caller) -> Claim:
         amount = max(economy.rescue_credits * CREDIT, lowest - account.balance)
         book.post(account, EntryReason.RESCUE, f"rescue:{account.entries}", amount)
         account.rescued += amount
-        account.rescue_at = int(book.now)
+        account.rescues = rescues_today(book, account) + 1
+        account.rescue_at = max(int(book.now), book.today.starts_at)
         return Claim(amount, account.balance)
 
     return await server.commit([caller.user_id], claim)

@@ -48,13 +48,20 @@ def require_funds(account: Account, amount: int) -> None:
 
 def daily_is_due(book: Book, account: Account) -> bool:
     """A claim dated after today was made by a clock that ran ahead, and does not count."""
-    return not book.today.starts_at <= account.daily_at < book.today.ends_at
+    return not book.today.has(account.daily_at)
+
+
+def rescues_today(book: Book, account: Account) -> int:
+    return account.rescues if book.today.has(account.rescue_at) else 0
 
 
 def next_rescue(book: Book, account: Account, economy: Economy) -> int:
     if account.rescue_at >= book.today.ends_at:
         return 0
-    return account.rescue_at + 60 * economy.rescue_minutes
+    after_the_wait = account.rescue_at + 60 * economy.rescue_minutes
+    if rescues_today(book, account) >= economy.rescues_per_day:
+        return max(after_the_wait, book.today.ends_at)
+    return after_the_wait
 
 
 def broke(book: Book, account: Account, economy: Economy, lowest_bet: int) -> Broke:
@@ -62,7 +69,7 @@ def broke(book: Book, account: Account, economy: Economy, lowest_bet: int) -> Br
     daily = rescue = None
     if economy.daily_credits:
         daily = WayBack(None if daily_is_due(book, account) else book.today.ends_at)
-    if economy.rescue_credits and account.table_key is None:
+    if economy.has_rescue and account.table_key is None:
         rescue_at = next_rescue(book, account, economy)
         rescue = WayBack(rescue_at if rescue_at > book.now else None)
     return Broke(balance=account.balance, lowest=lowest_bet, daily=daily, rescue=rescue)

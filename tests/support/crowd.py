@@ -46,6 +46,7 @@ SETTINGS = {
     "daily_give_limit": [0, 120, 900],
     "rescue_credits": [0, 20, 50],
     "rescue_minutes": [0, 1],
+    "rescues_per_day": [0, 1, 1, 5],
     "monthly_seasons": [True, True, True, False],
 }
 IN_ONE_COMMIT = {

@@ -1,9 +1,11 @@
 from blackjack.moderation import closing
+from blackjack.privacy import deletion
 from blackjack.wallets.refusals import (
     Broke,
     DailyClaimed,
     RescueNotGiven,
     RescueNotNeeded,
+    RescueOff,
     RescueWait,
     WayBack,
 )
@@ -40,6 +42,43 @@ async def test_rescue_credits_are_for_the_broke_and_cannot_be_passed_on(world, c
     assert (await world.account(ADA)).net == 0
     await world.set_balance(ADA, 0)
     with refused(RescueWait):
+        await world.rescue(ADA)
+
+
+async def use_up_rescues(world, count):
+    for _ in range(count):
+        await world.set_balance(ADA, 1)
+        await world.rescue(ADA)
+        world.clock.step(900)
+    await world.set_balance(ADA, 1)
+
+
+async def test_there_are_three_rescues_a_day_whatever_becomes_of_the_account(world, clock):
+    midnight = clock.now() + DAY / 2
+    await use_up_rescues(world, 3)
+    assert (await ways_back(world, ADA))[1] == WayBack(midnight)
+    await world.reset(ADA)
+    await deletion.delete(world.tables, ADA)
+    with refused(RescueWait) as caught:
+        await world.rescue(ADA)
+    assert caught.value.until == midnight
+    clock.step(DAY / 2)
+    await world.rescue(ADA)
+    clock.step(900)
+    await use_up_rescues(world, 2)
+    with refused(RescueWait):
+        await world.rescue(ADA)
+
+
+async def test_the_number_of_rescues_is_a_setting(world):
+    await world.set(rescues_per_day=1)
+    await use_up_rescues(world, 1)
+    with refused(RescueWait):
+        await world.rescue(ADA)
+    await world.set(rescues_per_day=2)
+    await world.rescue(ADA)
+    await world.set(rescues_per_day=0)
+    with refused(RescueOff):
         await world.rescue(ADA)
 
 

@@ -8,9 +8,11 @@ from storage.migrations import repair_accounts, repair_servers
 revision = "0002"
 down_revision = "0001"
 
+_LIMITS = ("rescues",)
 _COUNTERS = {
     "servers": ("day", "yesterday_at", "day_starts_at", "day_ends_at"),
-    "accounts": ("season_streak", "week_streak", "day_streak", "won_on_day", "left_tournament_at"),
+    "accounts": ("season_streak", "week_streak", "day_streak", "won_on_day", "left_tournament_at", *_LIMITS),
+    "tombstones": _LIMITS,
 }
 
 

@@ -20,6 +20,7 @@ DEFAULTS = {
     "daily_give_limit": 500,
     "rescue_credits": 50,
     "rescue_minutes": 15,
+    "rescues_per_day": 3,
     "monthly_seasons": False,
 }
 
@@ -65,6 +66,7 @@ class Limits:
     break_until: int = 0
     daily_on: date | None = None
     rescued_at: int = 0
+    rescues: Counter = field(default_factory=Counter)
     given: Counter = field(default_factory=Counter)
     received: Counter = field(default_factory=Counter)
 

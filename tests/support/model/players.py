@@ -256,11 +256,12 @@ class Players:
         return Verdict(refusals | self._may_not_start(member), accept)
 
     def rescue(self, user):
-        books, member = self.books, self.books.look_at(user)
+        books, member, today = self.books, self.books.look_at(user), self.books.calendar.today
+        is_too_soon = books.now() - member.limits.rescued_at < 60 * books.setting("rescue_minutes")
         refusals = those_that_apply(
-            rescue_off=not books.setting("rescue_credits"),
+            rescue_off=not books.setting("rescue_credits") or not books.setting("rescues_per_day"),
             rescue_not_needed=member.balance >= books.credits("min_bet") or member.table,
-            rescue_wait=books.now() - member.limits.rescued_at < 60 * books.setting("rescue_minutes"),
+            rescue_wait=is_too_soon or member.limits.rescues[today] >= books.setting("rescues_per_day"),
         )
 
         def accept():
@@ -269,6 +270,7 @@ class Players:
             books.pay(member, amount)
             member.marks += amount
             member.limits.rescued_at = int(books.now())
+            member.limits.rescues[today] += 1
             return amount, member.balance, 0
 
         return Verdict(refusals | self._may_not_start(member), accept)
