@@ -116,6 +116,19 @@ class Account(Struct):
     """Whether their solo table is shown to them alone."""
     rescues: int = 0
     """How many were taken on the day of `rescue_at`."""
+    loss_limit: int = 0
+    """The most that they choose to lose in a day, or 0 for no limit."""
+    old_loss_limit: int = 0
+    """A tighter one, which still holds until the time below."""
+    old_loss_limit_until: int = 0
+    hands_limit: int = 0
+    """This and the next two are the same for the rounds that they play in a day."""
+    old_hands_limit: int = 0
+    old_hands_limit_until: int = 0
+    played_on_day: int = 0
+    day_net: int = 0
+    """What they won or lost on that day, tournaments included."""
+    day_rounds: int = 0
 
     @property
     def worth(self) -> int:
@@ -141,6 +154,15 @@ class Tombstone(Struct, frozen=True):
     given: int
     received: int
     rescues: int
+    loss_limit: int
+    old_loss_limit: int
+    old_loss_limit_until: int
+    hands_limit: int
+    old_hands_limit: int
+    old_hands_limit_until: int
+    played_on_day: int
+    day_net: int
+    day_rounds: int
 
     @classmethod
     def of(cls, account: Account, digest: int, season: int) -> "Tombstone":

@@ -58,7 +58,10 @@ seasons = Table(
 )
 
 _LIMITS = "break_until daily_at rescue_at gift_day given received"
-_LATER_LIMITS = "rescues"
+_LATER_LIMITS = """
+    rescues loss_limit old_loss_limit old_loss_limit_until hands_limit old_hands_limit old_hands_limit_until
+    played_on_day day_net day_rounds
+"""
 
 accounts = Table(
     "accounts",

@@ -9,9 +9,10 @@ from blackjack.tables.live.table import Table
 from blackjack.tables.registry import Tables
 from blackjack.tables.unattended import Unattended
 from blackjack.wallets import seasons
+from blackjack.wallets.own_limits import record_play
 from blackjack.wallets.statistics import record_results
 
-ROUND_RECORDERS = (record_results, record_decisions)
+ROUND_RECORDERS = (record_results, record_play, record_decisions)
 """Whatever keeps count of play. Each takes every settled round, in the transaction that pays it."""
 
 

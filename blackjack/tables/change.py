@@ -4,7 +4,7 @@ It is made on a copy of the table, inside one ledger item. The copy becomes the 
 committed, so a move that was not stored did not happen and showed no card.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
 from typing import TYPE_CHECKING, Protocol, TypedDict, Unpack
 
@@ -15,8 +15,10 @@ from blackjack.core.settled import RoundRecorder
 from blackjack.engine.hands import Seat
 from blackjack.engine.round import Round
 from blackjack.tables.stored import SeatHolder, TableState
+from blackjack.wallets.own_limits import left_to_stake
 from storage.book import Book
 from storage.errors import LedgerError
+from storage.rows import Account
 
 if TYPE_CHECKING:
     from blackjack.tables.seating.base import Seating
@@ -96,10 +98,19 @@ class TableChange:
         state.version += 1
         accounts = [self.book.find(holder.user_id) for holder in state.holders if holder.user_id]
         self.balances = {account.user_id: account.balance for account in accounts if account}
+        if state.round_is_unpaid:
+            self._note_own_limits(filter(None, accounts))
         at_stake = self.stakes.at_stake(state, self.round)
         held = self.book.holds_at(self.key, self.before.user_ids() | state.user_ids())
         if at_stake != held:
             raise LedgerError(f"table {self.key} has {at_stake} at stake, but the ledger holds {held}")
+
+    def _note_own_limits(self, accounts: Iterable[Account]) -> None:
+        """They are kept on the seats, so that a move that would pass one is off like a move that cannot be paid for."""
+        left = {account.user_id: left_to_stake(self.book, account) for account in accounts}
+        for index, holder in enumerate(self.state.holders):
+            if holder.left_to_stake != left.get(holder.user_id):
+                self.update_holder(index, replace(holder, left_to_stake=left.get(holder.user_id)))
 
 
 class ChangingTable(Protocol):

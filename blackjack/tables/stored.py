@@ -43,7 +43,7 @@ class Player(Struct, frozen=True, omit_defaults=True):
     missed: int = 0
     """How many rounds in a row were dealt without them."""
     sits_out: bool = False
-    """The last round left them without the smallest bet, so the next deal does not wait for them."""
+    """The last round left them unable to place the smallest bet, so the next deal does not wait for them."""
     chips: int = 0
     prize: int = 0
 
@@ -59,6 +59,8 @@ class SeatHolder(Struct, frozen=True, omit_defaults=True):
     best_moves: int = 0
     mistakes: float = 0.0
     """What the seat's moves gave away against the best ones, in hundredths."""
+    left_to_stake: int | None = None
+    """What their own limit on losses lets them add to their stake, if they have set one."""
 
 
 class RecordedMove(Struct, frozen=True, array_like=True):

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 from msgspec import inspect
 
 from blackjack.engine.rules import CREDIT
-from blackjack.text.amounts import TypedAmount, read_amount
+from blackjack.text.amounts import Exact, TypedAmount, read_amount
 from blackjack.text.names import literal, literal_or_emoji
 
 DEFAULT_LANGUAGE = "en"
@@ -109,6 +109,11 @@ class Words:
 
     def read_amount(self, text: str) -> TypedAmount:
         return read_amount(text, self._currency)
+
+    def read_limit(self, text: str) -> TypedAmount:
+        """An amount, or a word for no limit, which is read as 0."""
+        means_none = text.strip().casefold() in self.catalogue["limits.words_for_none"].split(", ")
+        return Exact(0) if means_none else self.read_amount(text)
 
     def listed(self, items: Iterable[str]) -> str:
         return self.catalogue["list.separator"].join(items)

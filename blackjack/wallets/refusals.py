@@ -81,3 +81,28 @@ class CannotReceive(Refusal):
 
 class RescueNotGiven(Refusal):
     giveable: int
+
+
+class BadLimit(Refusal):
+    highest: int
+
+
+class LossLimitReached(Refusal):
+    limit: int
+    until: int
+
+
+class OverLossLimit(Refusal):
+    limit: int
+    left: int
+    until: int
+
+
+class HandsLimitReached(Refusal):
+    count: int
+    until: int
+
+
+class OverHandsLimit(Refusal):
+    count: int
+    until: int

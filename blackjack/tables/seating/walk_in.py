@@ -12,7 +12,10 @@ from blackjack.tables.seating.base import Seating, admit, deal_early, place_bet
 from blackjack.tables.stakes.credits import return_bet, return_seats_stake
 from blackjack.tables.stored import Player, TableState
 from blackjack.text.amounts import TypedAmount
+from blackjack.wallets import own_limits
 from blackjack.wallets.limits import require_funds
+from storage.book import Book
+from storage.rows import Account
 
 _MISSED_ROUNDS_TO_FREE_A_SEAT = 2
 _RESULTS_SECONDS = 5
@@ -109,9 +112,8 @@ class Shared(WalkIn):
         lowest, book = change.stakes.limits(change.settings).lowest, change.book
         for user_id, player in change.state.players.items():
             account = book.find(user_id)
-            # A wallet from an earlier season is filled again when it is next used.
-            is_broke = account is not None and account.balance < lowest and account.season == book.server_row.season
-            change.update_player(user_id, sits_out=is_broke and not player.bet)
+            cannot_bet = account is not None and not _can_bet(book, account, lowest)
+            change.update_player(user_id, sits_out=cannot_bet and not player.bet)
 
     def close(self, change: TableChange) -> None:
         super().close(change)
@@ -131,6 +133,12 @@ def choose_usual_bet(change: TableChange, caller: Caller, typed: TypedAmount) ->
 
 def still_to_bet(state: TableState) -> list[Player]:
     return [player for player in state.players.values() if not player.bet and not player.sits_out]
+
+
+def _can_bet(book: Book, account: Account, lowest: int) -> bool:
+    # A wallet from an earlier season is filled again when it is next used.
+    is_broke = account.balance < lowest and account.season == book.server_row.season
+    return not is_broke and own_limits.allows(book, account, lowest, rounds=1)
 
 
 def _regulars_have_bet(state: TableState) -> bool:

@@ -18,6 +18,7 @@ from blackjack.wallets.limits import (
     count_as_received,
     giveable,
 )
+from blackjack.wallets.own_limits import count_play, require_rounds_allowed, require_stake_allowed
 from blackjack.wallets.reasons import EntryReason
 from storage.rows import Account
 
@@ -50,6 +51,8 @@ class Pot:
         change, economy = self._change, self._change.settings.economy
         if self._buy_in and not economy.gifts:
             raise FreeTournamentsOnly
+        require_rounds_allowed(self._book, account, self._tournament.hands)
+        require_stake_allowed(self._book, account, self._buy_in)
         self._reserve_for_each_entrant()
         count_as_given(self._book, account, economy, self._buy_in)
         self._book.hold(account, change.key, EntryReason.BUY_IN, change.next_entry_key(), self._buy_in)
@@ -127,6 +130,7 @@ class Pot:
     def _release(self, user_id: int, reason: EntryReason, paid: int) -> Account:
         account = self._book.open_account(user_id)
         self._book.release(account, self._change.key, reason, self._change.next_entry_key(), self._buy_in, paid)
+        count_play(self._book, account, paid - self._buy_in)
         return account
 
     def _uncount_gift(self, account: Account) -> None:

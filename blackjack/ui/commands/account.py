@@ -1,9 +1,13 @@
-"""`/account`: a break from play, a copy of one's data, and its deletion."""
+"""`/account`: a break from play, limits on it, a copy of one's data, and its deletion."""
 
-from blackjack.privacy import breaks, deletion
+from discord import app_commands
+
+from blackjack.privacy import breaks, deletion, limits
 from blackjack.privacy.export import export_own_data
+from blackjack.ui.options import AmountText
 from blackjack.ui.request import Request
 from blackjack.ui.routes import Routes
+from blackjack.ui.screens.own_limits import limits_screen
 
 routes = Routes()
 
@@ -19,6 +23,20 @@ async def take_break(request: Request, length: str) -> None:
         return words.say("account.break_taken", until=until)
 
     await request.ask_to_confirm(words.say("account.break_preview", until=request.server.clock.now() + seconds), run)
+
+
+@routes.command("account limit")
+async def limit(
+    request: Request,
+    loss: AmountText | None = None,
+    hands: app_commands.Range[int, 0, limits.MAX_HANDS_LIMIT] | None = None,
+) -> None:
+    if loss is None and hands is None:
+        found, returned = await limits.limits_of(request.server, request.user_id), 0
+    else:
+        typed = None if loss is None else request.words.read_limit(loss)
+        found, returned = await limits.set_limits(request.tables, request.caller, typed, hands)
+    await request.reply.private(**limits_screen(request.words, found, returned))
 
 
 @routes.command("account export")

@@ -8,7 +8,12 @@ from storage.migrations import repair_accounts, repair_servers
 revision = "0002"
 down_revision = "0001"
 
-_LIMITS = ("rescues",)
+_LIMITS = (
+    "rescues",
+    *("loss_limit", "old_loss_limit", "old_loss_limit_until"),
+    *("hands_limit", "old_hands_limit", "old_hands_limit_until"),
+    *("played_on_day", "day_net", "day_rounds"),
+)
 _COUNTERS = {
     "servers": ("day", "yesterday_at", "day_starts_at", "day_ends_at"),
     "accounts": ("season_streak", "week_streak", "day_streak", "won_on_day", "left_tournament_at", *_LIMITS),

@@ -1,5 +1,9 @@
 import json
 
+import pytest
+
+from tests.support.wording import assert_says
+
 
 async def test_ones_own_data(club, stack):
     for _ in range(6):
@@ -14,3 +18,19 @@ async def test_ones_own_data(club, stack):
     assert "Nothing is stored" in await club.private(club.cy, "account export")
     assert "on a break" in await club.private(club.ada, "blackjack")
     assert "Former player" in await club.private(club.mod, "mod round", number=1)
+
+
+async def test_limits_show_what_holds_now_and_what_is_to_come(club):
+    assert_says(await club.private(club.ada, "account limit"), "Losses: no limit", "Hands: no limit")
+    assert "Nothing is stored" in await club.private(club.ada, "account export")
+    await club.slash(club.ada, "table", bet="300")
+    tightened = await club.private(club.ada, "account limit", loss="0.2k", hands=50)
+    assert_says(tightened, "at most 200 credits", "Hands: at most 50", "bet of 300 credits", "returned")
+    loosened = await club.private(club.ada, "account limit", loss="1,000")
+    assert_says(loosened, "at most 200 credits", f"rises to 1,000 <t:{club.clock.now() + 86_400:.0f}:R>", "at most 50")
+
+
+@pytest.mark.parametrize("typed", ["0", "off", " None ", "No limit"])
+async def test_the_ways_to_ask_for_no_limit(club, typed):
+    await club.slash(club.ada, "account limit", loss="200")
+    assert_says(await club.private(club.ada, "account limit", loss=typed), "at most 200", "This limit ends")

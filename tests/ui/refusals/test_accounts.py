@@ -3,6 +3,7 @@ from blackjack.privacy.refusals import CardsOut, NoAccount
 from blackjack.ui.refusals import IsBot
 from blackjack.wallets.refusals import (
     BadAmount,
+    BadLimit,
     Banned,
     CannotReceive,
     DailyClaimed,
@@ -10,7 +11,11 @@ from blackjack.wallets.refusals import (
     GiftsOff,
     GiftToSelf,
     GiveCap,
+    HandsLimitReached,
+    LossLimitReached,
     OnBreak,
+    OverHandsLimit,
+    OverLossLimit,
     ReceiveCap,
     RescueNotGiven,
     RescueNotNeeded,
@@ -105,3 +110,16 @@ async def test_deleting_an_account(scene, stack):
     await scene.refused(AccountDeleted, scene.mod("adjust", ADA, amount="5"), "player1 deleted")
     await scene.refused(UndoOfDeleted, scene.mod("undo"), "#1 ")
     await scene.refused(CannotReceive, give(scene, BO, ADA, 5), "player1 cannot")
+
+
+async def test_ones_own_limits(scene, stack):
+    for loss in ("lots", "half", "-5", "1.000", "2000b"):
+        await scene.refused(BadLimit, scene.slash(ADA, "account limit", loss=loss))
+    await scene.slash(ADA, "account limit", loss="30", hands=2)
+    await scene.refused(OverLossLimit, scene.slash(ADA, "blackjack", bet="31"), "leaves 30,")
+    await scene.refused(OverHandsLimit, scene.slash(ADA, "tournament", buy_in="0"), "the 2 hands")
+    stack("T T 7 T")
+    await scene.press(ADA, await scene.shown(ADA, "blackjack", bet="30"), "Stand")
+    await scene.refused(LossLimitReached, scene.slash(ADA, "blackjack"), MIDNIGHT)
+    await scene.slash(ADA, "account limit", hands=1)
+    await scene.refused(HandsLimitReached, scene.slash(ADA, "table"), "1 hand a day")
