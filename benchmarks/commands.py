@@ -11,6 +11,7 @@ from blackjack.core.clock import Clock
 from blackjack.engine.round import Deal, Round
 from blackjack.engine.rules import Rules
 from blackjack.moderation.sheets import MAX_IMPORT_ROWS
+from blackjack.odds.situations import situation_of_seat
 from blackjack.reports import balances, history
 from blackjack.wallets.accounts import account_of
 from blackjack.worker import jobs
@@ -138,7 +139,7 @@ async def coach(scratch):
     worker.close()
     rounds = [played for n in range(5000) if not (played := Round(Deal(rules, (100,), b"", str(n)))).over]
     started = time.perf_counter()
-    hints = [odds.of_seat(played, 0) for played in rounds]
+    hints = [situation_of_seat(odds, played, 0, played.legal(0)) for played in rounds]
     report("A hint", ms=1000 * (time.perf_counter() - started) / len(hints))
     started = time.monotonic()
     result = await cli(scratch, "simulate", "--rounds", 10_000_000, "--seed", 1, "--json")

@@ -4,9 +4,20 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from blackjack.engine.hands import Seat
+from blackjack.engine.hands import Move, Seat
 from blackjack.engine.payout import Payout
+from blackjack.odds.situations import Situation
 from storage.book import Book
+
+
+class Slip(Struct, frozen=True):
+    """A decision that its player did not know: they asked for a hint, or made a move that was not the best."""
+
+    position: int
+    """Among the seat's decisions, from 0."""
+    situation: Situation
+    move: Move | None = None
+    """None for a hint."""
 
 
 class SettledSeat(Struct, frozen=True):
@@ -23,6 +34,8 @@ class SettledSeat(Struct, frozen=True):
     best_moves: int
     mistakes: float
     """What the seat's moves gave away against the best ones, in hundredths."""
+    slips: tuple[Slip, ...]
+    made_close_call: bool
 
 
 class SettledRound(Struct, frozen=True):

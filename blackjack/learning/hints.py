@@ -1,74 +1,56 @@
-"""The best move for a hand in play."""
+"""The best move for a hand in play. That a hint was given is stored before it is shown."""
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from blackjack.core.refusals import CoachNotReady
-from blackjack.engine.cards import VALUES, Card
-from blackjack.engine.hands import Hand, Move
-from blackjack.engine.rules import Rules
+from blackjack.learning.advice import Advice, advise
 from blackjack.learning.refusals import HintsOff, NoHintsInTournaments
-from blackjack.odds.chances import Chances, chances_of
-from blackjack.odds.values import chance_of_ten_under_ace
+from blackjack.odds.situations import situation_of_seat
+from blackjack.tables.change import TableChange
+from blackjack.tables.commit import change_table
+from blackjack.tables.grading import note_hint
+from blackjack.tables.live.table import Table
 from blackjack.tables.live.turns import seat_to_move
 from blackjack.tables.registry import Tables
 
 
 class Hint(Struct, frozen=True):
-    """One hand, what each move is worth with it, and the chances behind that."""
+    """The advice for one of a seat's hands."""
 
-    rules: Rules
-    bet: int
-    hand: Hand
+    advice: Advice
     hand_number: int
     hands_held: int
-    upcard: Card
-    values: dict[Move, float]
-    """What each move that the player can make and pay for wins on average, per unit bet.
-
-    For an answer to insurance it is the side bet's value alone. For even money it is that of the whole hand.
-    """
-    chances: Chances | None = None
-    """None while insurance is on offer."""
-    dealer_natural: float = 0.0
-    """The chance of the dealer's blackjack, while insurance is on offer."""
-    is_even_money: bool = False
 
 
-def hint(tables: Tables, key: str, user_id: int) -> Hint:
-    table, server = tables.by_key[key], tables.server
+async def hint(tables: Tables, key: str, user_id: int) -> Hint:
+    table = tables.by_key[key]
     if not table.stakes.are_credits:
         raise NoHintsInTournaments
-    if not server.settings.table.hints:
+    if not tables.server.settings.table.hints:
         raise HintsOff
-    index = seat_to_move(table, user_id)
-    assert table.round and table.state.record
-    server.runtime.odds.prepare(table.round.rules)
-    odds = server.runtime.odds.known(table.round.rules)
+    index, found = 0, None
+
+    def check() -> None:
+        nonlocal index, found
+        index = seat_to_move(table, user_id)
+        found = _hint_for(table, index)
+
+    def act(change: TableChange) -> None:
+        note_hint(change, index)
+        change.is_seen = False
+
+    await change_table(tables, table, act, check=check)
+    assert found
+    return found
+
+
+def _hint_for(table: Table, index: int) -> Hint:
+    round_, record, cache = table.round, table.state.record, table.server.runtime.odds
+    assert round_ and record
+    cache.prepare(round_.rules)
+    odds = cache.known(round_.rules)
     if odds is None:
         raise CoachNotReady
-    round_, values = table.round, odds.of_seat(table.round, index)
     seat = round_.seats[index]
-    active = 0 if round_.insuring else seat.active
-    found = Hint(
-        rules=round_.rules,
-        bet=table.state.record.deal.bets[index],
-        hand=seat.hands[active],
-        hand_number=active + 1,
-        hands_held=len(seat.hands),
-        upcard=round_.dealer[0],
-        values={move: values[move] for move in table.choices(index)},
-    )
-    points = tuple(sorted([VALUES[card] for card in found.hand.cards]))
-    if round_.insuring:
-        return _for_insurance(found, chance_of_ten_under_ace(found.rules.decks, points))
-    return replace(found, chances=chances_of(found.rules, points, VALUES[found.upcard]))
-
-
-def _for_insurance(found: Hint, dealer_natural: float) -> Hint:
-    """At 3:2, an insured blackjack wins exactly its bet, whatever the dealer has."""
-    if not (found.hand.natural and found.rules.has_even_money):
-        return replace(found, dealer_natural=dealer_natural)
-    uninsured = (1 - dealer_natural) * found.rules.natural_winnings(found.bet) / found.bet
-    values = {move: uninsured + value for move, value in found.values.items()}
-    return replace(found, values=values, dealer_natural=dealer_natural, is_even_money=True)
+    advice = advise(situation_of_seat(odds, round_, index, table.choices(index)), record.deal.bets[index])
+    return Hint(advice, hand_number=1 if round_.insuring else seat.active + 1, hands_held=len(seat.hands))

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from blackjack.engine.cards import ACE, DECK, TEN, VALUES, Card, is_natural
 from blackjack.engine.hands import Hand, Move
-from blackjack.engine.round import Round, legal_moves
+from blackjack.engine.round import legal_moves
 from blackjack.engine.rules import CREDIT, MAX_SPLIT_HANDS, Rules
 
 POINTS = range(ACE, TEN + 1)
@@ -94,13 +94,6 @@ class Odds(Struct, frozen=True):
                     # Insurance stakes half the bet, and comes back threefold if the hole card is a ten.
                     values[move] = (3 * chance_of_ten_under_ace(self.rules.decks, hand) - 1) / 2
         return values
-
-    def of_seat(self, round_: Round, index: int) -> dict[Move, float]:
-        """The value of each legal move of a seat that is awaited."""
-        seat = round_.seats[index]
-        hand = seat.hands[0 if round_.insuring else seat.active]
-        points = [VALUES[card] for card in hand.cards]
-        return self.of_hand(points, VALUES[round_.dealer[0]], round_.legal(index), len(seat.hands))
 
     def of_opening(self, first: int, second: int, up: int) -> dict[Move, float]:
         """The value of each move that the rules allow on the first two cards."""

@@ -59,6 +59,8 @@ class TableChange:
         """For each seat that moved, how it is to look after each card that is still to be revealed."""
         self.clears_results = False
         """Whether the last round's results should make way for the bets on the next."""
+        self.is_seen = True
+        """False if it leaves the table looking the same, which then is not drawn again."""
         self.unseated: list[str] = []
         """The names of those who lost their seat with this deal, for missing rounds."""
         self.balances: dict[int, int] = {}

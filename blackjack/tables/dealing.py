@@ -8,7 +8,7 @@ from blackjack.engine.payout import Payout
 from blackjack.engine.round import Deal, Round
 from blackjack.engine.rules import Rules
 from blackjack.tables.change import TableChange
-from blackjack.tables.grading import grade
+from blackjack.tables.grading import grade, situation_to_judge
 from blackjack.tables.stored import (
     RecordedMove,
     RoundRecord,
@@ -49,9 +49,10 @@ def play(change: TableChange, index: int, move: Move, timed_out: bool = False) -
     """Make a seat's move, staking what it costs. The round's last move settles it."""
     record = change.state.record
     assert change.round and record
-    grade(change, index, move, timed_out)
+    situation = situation_to_judge(change, index)
     if cost := change.round.cost(index, move):
         change.stakes.add_to_stake(change, index, move, cost)
+    grade(change, index, situation, move, timed_out)
     change.round = change.round.fork()
     change.steps[index] = change.steps.get(index, []) + change.round.apply(index, move)
     after_seconds = round(max(change.book.now - record.at, 0), 1)
@@ -105,6 +106,8 @@ def _as_settled(change: TableChange, payouts: list[Payout]) -> SettledRound:
             decisions=holder.decisions,
             best_moves=holder.best_moves,
             mistakes=holder.mistakes,
+            slips=holder.slips,
+            made_close_call=holder.made_close_call,
         )
         for holder, bet, seat, payout in zip(change.state.holders, record.deal.bets, round_.seats, payouts, strict=True)
         if not seat.withdrawn

@@ -7,6 +7,7 @@ from enum import StrEnum
 import msgspec
 from msgspec import Struct, field
 
+from blackjack.core.settled import Slip
 from blackjack.engine.hands import Move
 from blackjack.engine.round import Deal, IllegalMoveError, Round
 from blackjack.engine.rules import MAX_SEATS
@@ -57,8 +58,13 @@ class SeatHolder(Struct, frozen=True, omit_defaults=True):
     """Their credits once the round was paid."""
     decisions: int = 0
     best_moves: int = 0
+    """Those of the decisions that were best, and made without a hint."""
     mistakes: float = 0.0
     """What the seat's moves gave away against the best ones, in hundredths."""
+    slips: tuple[Slip, ...] = ()
+    made_close_call: bool = False
+    was_hinted: bool = False
+    """Whether they have had a hint for the move that they are to make."""
     left_to_stake: int | None = None
     """What their own limit on losses lets them add to their stake, if they have set one."""
 

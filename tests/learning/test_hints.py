@@ -7,8 +7,11 @@ async def test_a_move_that_cannot_be_paid_for_is_neither_hinted_nor_graded(world
     await world.set_balance(ADA, 100)
     stack("5 6 6 T 9 T")
     table = await world.solo(ADA, 100)
-    values = hint(world.tables, table.key, ADA).values
-    assert max(values, key=values.get) is Move.HIT
+    assert (await hint(world.tables, table.key, ADA)).advice.situation.best is Move.HIT
+    await world.play(ADA, "hit stand")
+    await world.set_balance(ADA, 100)
+    stack("5 6 6 T 9 T")
+    await world.solo(ADA, 100)
     await world.play(ADA, "hit stand")
     account = await world.account(ADA)
-    assert (account.decisions, account.best_moves) == (2, 2)
+    assert (account.decisions, account.best_moves) == (2, 1)

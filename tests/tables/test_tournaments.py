@@ -55,7 +55,7 @@ async def test_a_tie_splits_the_pot_to_the_hundredth_and_idlers_bet_the_minimum(
     table = world.tables.of_player(ADA)
     assert table.state.record.deal.bets == (5000, 5000, 1000)
     with refused(NoHintsInTournaments):
-        hint(world.tables, table.key, ADA)
+        await hint(world.tables, table.key, ADA)
     await clock.advance(30)
     assert await balances(world, ADA, BO, CY) == [1005.01, 1005, 989.99]
     account = await world.account(ADA)

@@ -9,15 +9,8 @@ async def test_statistics_count_hands_skill_and_expectation(world, stack):
         await world.solo(ADA, 100)
         await world.play(ADA, moves)
     a = await world.account(ADA)
-    assert (a.hands, a.wins, a.pushes, a.naturals, a.net, a.decisions, a.best_moves) == (
-        3,
-        1,
-        1,
-        1,
-        5000,
-        2,
-        1,
-    )
+    assert (a.hands, a.wins, a.pushes, a.naturals, a.net) == (3, 1, 1, 1, 5000)
+    assert (a.decisions, a.best_moves) == (1, 0)
     # Three rounds at the house edge, and hitting 20 against a 6, which gives away 1.55 bets.
     assert a.expected / 10**6 == pytest.approx(-0.84 - 155.4, abs=0.3)
 

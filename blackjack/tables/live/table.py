@@ -127,7 +127,8 @@ class Table:
             for index, steps in change.steps.items():
                 self.waits.deadlines.pop(index, None)
                 self.reveal.add_steps(index, steps, self.server.settings.table.deal_delay_seconds)
-        self._show()
+        if change.is_seen:
+            self._show()
 
     def note_balance(self, user_id: int, balance: int) -> None:
         """Take on a balance that changed away from this table, which can change what a seat can pay for."""

@@ -8,10 +8,11 @@ from blackjack.tables.actions import finding
 from blackjack.ui.options import RoundNumber
 from blackjack.ui.request import Request
 from blackjack.ui.routes import Routes
+from blackjack.ui.screens.advice import hint_screen
 from blackjack.ui.screens.help import help_screen
-from blackjack.ui.screens.learning import hint_screen, strategy_screen
 from blackjack.ui.screens.proofs import verify_screen
 from blackjack.ui.screens.rules import rules_screen
+from blackjack.ui.screens.strategy import strategy_screen
 
 routes = Routes()
 
@@ -41,7 +42,8 @@ async def hint_click(request: Request, key: str) -> None:
 
 
 async def _hint(request: Request, key: str) -> None:
-    await request.reply.private(**hint_screen(request.look, hint(request.tables, key, request.user_id)))
+    found = await hint(request.tables, key, request.user_id)
+    await request.reply.private(**hint_screen(request.look, found))
 
 
 @routes.command("strategy")

@@ -17,7 +17,7 @@ async def test_statistics_put_skill_and_luck_in_plain_words(club, stack):
         [],
     )
     for _ in range(2):
-        stack("TS 7S KS TH")
+        stack("AS 7S 7H TH")
         await club.slash(club.ada, "blackjack")
         await club.press(club.ada, "Stand")
     stats = await club.slash(club.bo, "stats", member=club.ada)

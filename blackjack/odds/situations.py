@@ -1,0 +1,87 @@
+"""One decision, with what each move is worth. Tables, hints, the review, practice and the challenge all judge by it."""
+
+from collections.abc import Iterable
+from random import Random
+
+from msgspec import Struct
+
+from blackjack.engine.cards import VALUES, Card
+from blackjack.engine.hands import Hand, Move
+from blackjack.engine.round import Round, legal_moves
+from blackjack.engine.rules import CREDIT, Rules
+from blackjack.odds.spots import INSURANCE, Spot, deal_spot
+from blackjack.odds.values import Odds, best
+
+INSURANCE_ANSWERS = (Move.INSURE, Move.DECLINE)
+_OBVIOUS_HARD, _OBVIOUS_SOFT = 17, 19
+_CLOSE_CALL = 0.01
+
+
+class Situation(Struct, frozen=True, omit_defaults=True):
+    """A hand against an upcard. It is stored with a mistake and with a challenge, so it needs no odds to be read."""
+
+    rules: Rules
+    cards: tuple[Card, ...]
+    upcard: Card
+    values: dict[Move, float]
+    """What each move on offer wins on average, per unit bet. For insurance it is the side bet's value alone."""
+    after_split: bool = False
+
+    @property
+    def hand(self) -> Hand:
+        return Hand.of(self.cards, CREDIT, self.after_split)
+
+    @property
+    def is_insurance(self) -> bool:
+        return Move.DECLINE in self.values
+
+    @property
+    def spot(self) -> Spot:
+        return INSURANCE if self.is_insurance else Spot.of([VALUES[card] for card in self.cards], VALUES[self.upcard])
+
+    @property
+    def best(self) -> Move:
+        return best(self.values)
+
+    @property
+    def margin(self) -> float:
+        """By how much the best move beats the next, per unit bet."""
+        first, *others = sorted(self.values.values(), reverse=True)
+        return first - others[0] if others else 0.0
+
+    @property
+    def is_close_call(self) -> bool:
+        return self.margin < _CLOSE_CALL
+
+    @property
+    def is_obvious_stand(self) -> bool:
+        """Standing is best, on hard 17 or soft 19 or more. Two nines are left out, since they are often split."""
+        if self.best is not Move.STAND:
+            return False
+        hand = self.hand
+        if Move.SPLIT in self.values:
+            return hand.total == 20
+        return hand.total >= (_OBVIOUS_SOFT if hand.soft else _OBVIOUS_HARD)
+
+    def cost_of(self, move: Move) -> float:
+        """What a move gives away against the best one, per unit bet."""
+        return max(self.values.values()) - self.values[move]
+
+
+def situation_of_seat(odds: Odds, round_: Round, index: int, moves: Iterable[Move]) -> Situation:
+    """For a seat that is awaited, and has these moves to choose from."""
+    seat, upcard = round_.seats[index], round_.dealer[0]
+    hand = seat.hands[0 if round_.insuring else seat.active]
+    values = odds.of_hand([VALUES[card] for card in hand.cards], VALUES[upcard], moves, len(seat.hands))
+    return Situation(odds.rules, hand.cards, upcard, values, hand.from_split)
+
+
+def situation_of_cards(odds: Odds, cards: tuple[Card, ...], upcard: Card, is_insurance: bool) -> Situation:
+    """For an unsplit hand, with every move that the rules allow."""
+    moves = INSURANCE_ANSWERS if is_insurance else legal_moves(odds.rules, Hand.of(cards, CREDIT), hands_held=1)
+    return Situation(odds.rules, cards, upcard, odds.of_hand([VALUES[card] for card in cards], VALUES[upcard], moves))
+
+
+def deal_situation(odds: Odds, spot: Spot, chance: Random) -> Situation:
+    cards, upcard = deal_spot(spot, chance)
+    return situation_of_cards(odds, cards, upcard, is_insurance=spot == INSURANCE)
