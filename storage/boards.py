@@ -22,6 +22,8 @@ class Measure(StrEnum):
     NET = "net"
     BIGGEST = "biggest"
     STREAK = "streak"
+    SKILL = "skill"
+    CHALLENGE = "challenge"
 
 
 class Ranking(Struct, frozen=True):
@@ -172,8 +174,8 @@ class Board(Struct, frozen=True):
         conditions = [c.server_id == self.server_id, c.span == self.span, c.period == self.period]
         if self.measure is Measure.CREDITS:
             conditions.append(c.changes > 0)
-        elif self.measure is Measure.NET:
-            conditions.append(c.net.is_not(None))
+        elif c[self.measure].nullable:
+            conditions.append(c[self.measure].is_not(None))
         return tuple(conditions)
 
     def _banned(self) -> Select[int]:

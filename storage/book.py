@@ -201,6 +201,17 @@ class Book:
         self._tally(account).count_round(net)
         self.rows += tally.add_result(account, net, self.today)
 
+    def count_decisions(self, account: Account, decisions: int, best_moves: int) -> None:
+        account.decisions += decisions
+        account.best_moves += best_moves
+        totals = self._tally(account)
+        totals.decisions += decisions
+        totals.best_moves += best_moves
+
+    def count_challenge_points(self, account: Account, points: int) -> None:
+        totals = self._tally(account)
+        totals.challenge = (totals.challenge or 0) + points
+
     def post_in_season(self, account: Account, season: int, reason: str, key: str, amount: int) -> None:
         """Credit a season that may have ended. Its standings then gain the amount, and today's wallet does not."""
         if account.season <= season:

@@ -221,6 +221,11 @@ class Queries:
         totals = await self._all(Standing, _of(standings, server_id, user_id))
         return [*totals, *await self._all(Best, _of(bests, server_id, user_id))]
 
+    async def decisions_on(self, board: Board, user_id: int) -> int:
+        c = standings.c
+        query = _of(standings, board.server_id, user_id).where(c.span == board.span, c.period == board.period)
+        return await self._one(int, query.with_only_columns(c.decisions)) or 0
+
     async def bests(self, server_id: int, season: int, user_ids: Collection[int]) -> list[Best]:
         query = _of(bests, server_id).where(bests.c.span == season_span(season), bests.c.user_id.in_(user_ids))
         return await self._all(Best, query)

@@ -13,6 +13,9 @@ LARGEST_INTEGER = 2**63 - 1
 OPEN = 2**62
 """The `active_at` of a table that must be resumed after a restart."""
 
+FEWEST_DECISIONS = 50
+"""It takes this many in a period to be on its board of skill."""
+
 OPENING, NEW_SEASON, PAYOUT, IMPORT = "opening", "season", "payout", "import"
 """The reasons for an entry that storage itself tells apart. The game has more."""
 
@@ -208,7 +211,7 @@ class Reversal(Struct, frozen=True, omit_defaults=True):
 
 
 class Standing(Struct, frozen=True):
-    """A member's credits and winnings over one span, as the leaderboards rank them."""
+    """A member's credits, winnings and skill over one span, as the leaderboards rank them."""
 
     user_id: int
     server_id: int
@@ -222,6 +225,12 @@ class Standing(Struct, frozen=True):
     """How often the credits changed in this period, less what was undone. At 0 the member is not on the board."""
     first_entry: int | None
     """Where this period begins among the account's entries, if that is known."""
+    decisions: int = 0
+    best_moves: int = 0
+    skill: int | None = None
+    """The share of best moves in thousandths, rounded down. The database works it out, from FEWEST_DECISIONS on."""
+    challenge: int | None = None
+    """Points in the daily challenge, or None before the first answer."""
 
 
 class Best(Struct, frozen=True):

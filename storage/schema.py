@@ -117,9 +117,13 @@ standings = Table(
     *_ints("net", nullable=True),
     *_ints("changes"),
     *_ints("first_entry", nullable=True),
+    *_ints("decisions best_moves"),
+    *_ints("skill challenge", nullable=True),
     PrimaryKeyConstraint("user_id", "server_id", "span"),
     Index("standings_credits", *_BOARD, "season", "credits", "user_id", "changes"),
     _index_where("standings_net", "net IS NOT NULL", *_BOARD, "net", "user_id"),
+    _index_where("standings_skill", "skill IS NOT NULL", *_BOARD, "skill", "user_id"),
+    _index_where("standings_challenge", "challenge IS NOT NULL", *_BOARD, "challenge", "user_id"),
     sqlite_with_rowid=False,
 )
 

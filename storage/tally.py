@@ -19,6 +19,9 @@ class Tally(Struct):
     week_changes: int = 0
     day_changes: int = 0
     net: int | None = None
+    decisions: int = 0
+    best_moves: int = 0
+    challenge: int | None = None
 
     def count_change(self) -> None:
         self.changes += 1
@@ -38,7 +41,7 @@ class Tally(Struct):
 
     def standings(self, account: Account, today: Day) -> list[Standing]:
         user_id, server_id, season, credits = account.user_id, account.server_id, account.season, account.worth
-        net, first_entry = self.net, self.first_entry
+        skill = self.decisions, self.best_moves, None, self.challenge
         spans = (
             (season_span(season), ONLY_PERIOD, self.changes),
             (ALL_TIME, ONLY_PERIOD, self.changes),
@@ -46,7 +49,7 @@ class Tally(Struct):
             (DAY, today.number, self.day_changes),
         )
         return [
-            Standing(user_id, server_id, span, period, season, credits, net, changes, first_entry)
+            Standing(user_id, server_id, span, period, season, credits, self.net, changes, self.first_entry, *skill)
             for span, period, changes in spans
         ]
 

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from msgspec.structs import astuple
-from sqlalchemy import Column, ColumnElement, Connection, Table, case, func
+from sqlalchemy import BigInteger, Column, ColumnElement, Connection, Table, case, func, literal_column
 from sqlalchemy.dialects import postgresql, sqlite
 
 from storage import schema
 from storage.rows import (
+    FEWEST_DECISIONS,
     Account,
     Action,
     Best,
@@ -73,12 +74,24 @@ class _AddStanding(_Overwrite):
     def _on_conflict(self, insert: _Statement) -> _Statement:
         old, new = self.table.c, insert.excluded
         same_period = old.period == new.period
-        merged: _Assignments = {
-            old.net: case((same_period, func.coalesce(old.net + new.net, old.net, new.net)), else_=new.net),
-            old.changes: case((same_period, old.changes + new.changes), else_=new.changes),
-            old.first_entry: case((same_period, old.first_entry), else_=new.first_entry),
+        decisions, best_moves = old.decisions + new.decisions, old.best_moves + new.best_moves
+        added: _Assignments = {
+            old.net: func.coalesce(old.net + new.net, old.net, new.net),
+            old.changes: old.changes + new.changes,
+            old.first_entry: old.first_entry,
+            old.decisions: decisions,
+            old.best_moves: best_moves,
+            old.skill: case((decisions >= _number(FEWEST_DECISIONS), best_moves * _number(1000) // decisions)),
+            old.challenge: func.coalesce(old.challenge + new.challenge, old.challenge, new.challenge),
         }
-        return self._update(insert, merged)
+        return self._update(
+            insert, {column: case((same_period, value), else_=new[column.key]) for column, value in added.items()}
+        )
+
+
+def _number(value: int) -> ColumnElement[int]:
+    """It is spelt out in the statement, whose only parameters are the values of a row."""
+    return literal_column(str(value), BigInteger)
 
 
 class _KeepBest(_Overwrite):

@@ -28,8 +28,7 @@ def record_decisions(book: Book, settled: SettledRound) -> None:
         return
     for holder in settled.seats:
         account = book.account_in(holder.season, holder.user_id)
-        account.decisions += holder.decisions
-        account.best_moves += holder.best_moves
+        book.count_decisions(account, holder.decisions, holder.best_moves)
         expected = settled.player_ev * holder.bet - holder.mistakes
         total = account.expected + round(expected * _EXPECTED_PER_HUNDREDTH)
         account.expected = max(-LARGEST_INTEGER, min(total, LARGEST_INTEGER))

@@ -46,6 +46,8 @@ class BoardPage(Struct, frozen=True):
     current_season: int
     season_ends_at: int
     """When the season shown is due to end, or 0."""
+    own_decisions: int = 0
+    """For a reader who is not on the board of skill: how many they have made towards its minimum."""
 
 
 class PastSeasons(Struct, frozen=True):
@@ -73,7 +75,10 @@ async def leaderboard(server: Server, asked: BoardRequest, user_id: int) -> Boar
     if own is None and (own := await read(partial(board.ranking_of, user_id=user_id))):
         names = await server.queries.names(server.id, [user_id])
         own = replace(own, name=names.get(user_id, ""))
-    return BoardPage(rankings[:PAGE_SIZE], own, len(rankings) > PAGE_SIZE, number, len(counted), season.ends_at)
+    falls_short = own is None and asked.measure is Measure.SKILL
+    decisions = await server.queries.decisions_on(board, user_id) if falls_short else 0
+    has_more = len(rankings) > PAGE_SIZE
+    return BoardPage(rankings[:PAGE_SIZE], own, has_more, number, len(counted), season.ends_at, decisions)
 
 
 async def past_seasons(server: Server, page: int) -> PastSeasons:

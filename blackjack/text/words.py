@@ -63,6 +63,7 @@ class Words:
             "amount": self.amount,
             "signed": self.signed,
             "credits": self.credits,
+            "thousandths": lambda thousandths: f"{thousandths / 1000:.1%}",
             "duration": self.duration,
             "text": literal,
             "list": self.listed,

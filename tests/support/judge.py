@@ -15,6 +15,8 @@ from tests.support.model.players import Players
 from tests.support.model.tables import Tables
 
 USERS = range(1, 9)
+_MEASURES = (Measure.CREDITS, Measure.NET, Measure.BIGGEST, Measure.STREAK)
+"""The model knows no odds, and so no skill."""
 
 
 async def read_board(server, measure, period, season, user):
@@ -32,7 +34,7 @@ def every_board(current_season):
     """Each measure over each period, and over the last two seasons that have ended."""
     past = [(leaderboards.Period.SEASON, season) for season in range(1, current_season)[-2:]]
     spans = [(period, None) for period in leaderboards.Period] + past
-    return [(measure, period, season) for measure in Measure for period, season in spans]
+    return [(measure, period, season) for measure in _MEASURES for period, season in spans]
 
 
 class Judge:

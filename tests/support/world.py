@@ -165,10 +165,11 @@ class World:
         await self.play(user, "stand")
 
     async def board(self, measure="credits", period="season", season=None, server=SERVER):
-        """Its first page, with each value in credits or as a count of wins."""
+        """Its first page, with each value in credits, wins, points or per cent."""
         asked = BoardRequest(Measure(measure), leaderboards.Period(period), season=season)
         found = await leaderboards.leaderboard(self.servers.get(server), asked, 0)
-        return {ranking.user_id: ranking.value / (1 if measure == "streak" else 100) for ranking in found.rankings}
+        unit = {"streak": 1, "challenge": 1, "skill": 10}.get(measure, 100)
+        return {ranking.user_id: ranking.value / unit for ranking in found.rankings}
 
     async def boards(self):
         return {

@@ -18,12 +18,13 @@ routes = Routes()
 async def leaderboard(
     request: Request,
     by: str = Measure.CREDITS.value,
-    period: str = Period.SEASON.value,
+    period: str | None = None,
     season: app_commands.Range[int, 1, 10**6] | None = None,
     page: PageNumber = 1,
 ) -> None:
     request.require_play_channel()
-    await request.reply.public(**await _screen(request, by, period, season or 0, page))
+    usual_period = Period.TODAY if by == Measure.CHALLENGE else Period.SEASON
+    await request.reply.public(**await _screen(request, by, period or usual_period, season or 0, page))
 
 
 @routes.click("board")

@@ -14,17 +14,19 @@ from blackjack.ui.screens.player_names import shortened
 from blackjack.ui.screens.style import GOLD, bold, embed_of, name_or_mention
 from blackjack.wallets.seasons import Finale, Winners
 from storage.boards import Measure, Ranking
+from storage.rows import FEWEST_DECISIONS
 
 _GAP = "⋮"
 _LONGEST_NAME = 18
 """With a rank and an amount, this much fits a line on a phone."""
-_MEASURE_ROW, _PERIOD_ROW, _PAGE_ROW = range(3)
+_CREDITS_ROW, _SKILL_ROW, _PERIOD_ROW, _PAGE_ROW = range(4)
+_OF_SKILL = (Measure.SKILL, Measure.CHALLENGE)
 
 
 def board_screen(words: Words, asked: BoardRequest, page: BoardPage, reader_id: int) -> Payload:
     is_past = page.season_number < page.current_season
     title = words.say(f"board.title.{asked.measure}.{PAST if is_past else asked.period}", number=page.season_number)
-    lines = [*_board_lines(words, asked, page), words.say(f"board.about.{asked.measure}")]
+    lines = [*_board_lines(words, asked, page), words.say(f"board.about.{asked.measure}", fewest=FEWEST_DECISIONS)]
     if asked.period is Period.SEASON and not is_past:
         lines += _season_lines(words, page)
     season = page.season_number if is_past else 0
@@ -65,10 +67,12 @@ def finale_screen(words: Words, finale: Finale) -> Payload:
 
 def _board_lines(words: Words, asked: BoardRequest, page: BoardPage) -> list[str]:
     lines = [_line(words, ranking, asked.measure, is_own=ranking == page.own) for ranking in page.rankings]
+    so_far = words.say("board.decisions_so_far", made=page.own_decisions, fewest=FEWEST_DECISIONS)
+    is_on_the_way = 0 < page.own_decisions < FEWEST_DECISIONS
     if not lines:
-        return [words.say("board.empty" if asked.page == 1 else "board.past_end")]
+        return [words.say("board.empty" if asked.page == 1 else "board.past_end"), *([so_far] if is_on_the_way else [])]
     if page.own is None:
-        return [*lines, words.say("board.absent")]
+        return [*lines, so_far if is_on_the_way else words.say("board.absent")]
     if page.own in page.rankings:
         return lines
     own = _line(words, page.own, asked.measure, is_own=True)
@@ -127,7 +131,8 @@ def _choices(asked: BoardRequest, past_season: int, reader_id: int) -> list[Butt
     buttons = []
     for measure in Measure:
         board_id = _board_id(reader_id, measure, asked.period, past_season)
-        buttons.append(choice(f"by.{measure}", board_id, measure is asked.measure, _MEASURE_ROW))
+        row = _SKILL_ROW if measure in _OF_SKILL else _CREDITS_ROW
+        buttons.append(choice(f"by.{measure}", board_id, measure is asked.measure, row))
     for period in Period:
         board_id = _board_id(reader_id, asked.measure, period)
         buttons.append(choice(f"period.{period}", board_id, period is asked.period and not past_season, _PERIOD_ROW))

@@ -1,4 +1,4 @@
-"""Adds what an exact undo and private play need, and repairs what release 1.0.0 stored wrongly."""
+"""Adds what an exact undo, private play, own limits and learning need, and repairs what 1.0.0 stored wrongly."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -17,6 +17,7 @@ _LIMITS = (
 _COUNTERS = {
     "servers": ("day", "yesterday_at", "day_starts_at", "day_ends_at"),
     "accounts": ("season_streak", "week_streak", "day_streak", "won_on_day", "left_tournament_at", *_LIMITS),
+    "standings": ("decisions", "best_moves"),
     "tombstones": _LIMITS,
 }
 
@@ -29,7 +30,8 @@ def upgrade() -> None:
     op.add_column("seasons", sa.Column("starting_balance", sa.BigInteger()))
     op.add_column("entries", sa.Column("reversal", sa.LargeBinary()))
     op.add_column("standings", _number("changes", default=1))
-    op.add_column("standings", sa.Column("first_entry", sa.BigInteger()))
+    for name in ("first_entry", "skill", "challenge"):
+        op.add_column("standings", sa.Column(name, sa.BigInteger()))
     op.add_column("actions", sa.Column("target_digest", sa.BigInteger()))
     op.add_column("actions", sa.Column("restores", sa.Text()))
     op.add_column("actions", _number("shortfall", default=0))
@@ -39,12 +41,15 @@ def upgrade() -> None:
     repair_servers.run(op.get_bind())
     repair_accounts.run(op.get_bind())
 
-    board = ["server_id", "span", "period", "season", "credits", "user_id", "changes"]
-    op.create_index("standings_credits", "standings", board)
-    banned = sa.text("banned")
-    op.create_index(
-        "accounts_banned", "accounts", ["server_id", "user_id"], sqlite_where=banned, postgresql_where=banned
-    )
+    board = ["server_id", "span", "period"]
+    op.create_index("standings_credits", "standings", [*board, "season", "credits", "user_id", "changes"])
+    for name in ("skill", "challenge"):
+        _index_where(f"standings_{name}", "standings", [*board, name, "user_id"], f"{name} IS NOT NULL")
+    _index_where("accounts_banned", "accounts", ["server_id", "user_id"], "banned")
+
+
+def _index_where(name: str, table: str, columns: list[str], condition: str) -> None:
+    op.create_index(name, table, columns, sqlite_where=sa.text(condition), postgresql_where=sa.text(condition))
 
 
 def _number(name: str, default: int) -> sa.Column[int]:

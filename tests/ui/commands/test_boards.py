@@ -4,8 +4,9 @@ from blackjack.ui.screens.boards import past_seasons_screen
 from blackjack.wallets.seasons import MOST_WINNERS, Winners
 from storage.boards import Ranking
 from tests.support.wire import ADA
+from tests.support.wording import assert_says
 
-CHOICES = ["Credits", "Profit", "Big win", "Streak", "Today", "Week", "Season", "All time"]
+CHOICES = ["Credits", "Profit", "Big win", "Streak", "Skill", "Challenge", "Today", "Week", "Season", "All time"]
 
 
 async def raise_by(club, amounts):
@@ -124,3 +125,11 @@ async def test_buttons_of_the_last_release_still_work(wire):
         message = (await wire.slash(ADA, command)).message
         message["components"] = [{"type": 1, "components": [{"type": 2, "style": 2, "custom_id": old_id}]}]
         assert shown in (await wire.click(ADA, message, old_id)).message.text
+
+
+async def test_the_skill_board_states_its_minimum_and_how_far_the_reader_is(club, stack):
+    stack("T 6 3 T 2")
+    await club.slash(club.ada, "blackjack")
+    await club.press(club.ada, "Stand", wait=4)
+    board = club.words(await club.slash(club.ada, "leaderboard", by="skill"))
+    assert_says(board, "Most skilful this season", "Nobody", "1 of the 50 decisions", "from 50 on")
