@@ -129,6 +129,11 @@ class Book:
         """The balance of each account that this item has used, by user."""
         return {user_id: account.balance for user_id, account in self._accounts.items()}
 
+    def new_feats(self, user_id: int) -> int:
+        """The bits that this item has added."""
+        account, stored = self._accounts.get(user_id), self._working.accounts[user_id]
+        return (account.feats if account else 0) & ~(stored.feats if stored else 0)
+
     def digest(self, user_id: int) -> int:
         return user_digest(self._working.secret, self.server_row.server_id, user_id)
 

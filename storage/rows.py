@@ -132,6 +132,12 @@ class Account(Struct):
     day_net: int = 0
     """What they won or lost on that day, tournaments included."""
     day_rounds: int = 0
+    feats: int = 0
+    """One bit for each."""
+    best_run: int = 0
+    """Best moves in a row, up to now."""
+    tournament_hands: int = 0
+    tournaments_won: int = 0
 
     @property
     def worth(self) -> int:

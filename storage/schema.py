@@ -77,6 +77,7 @@ accounts = Table(
     *_ints("season_streak week_streak day_streak won_on_day left_tournament_at"),
     *_columns(Boolean, "plays_privately"),
     *_ints(_LATER_LIMITS),
+    *_ints("feats best_run tournament_hands tournaments_won"),
     PrimaryKeyConstraint("user_id", "server_id"),
     CheckConstraint("balance >= 0 AND held >= 0", name="accounts_not_negative"),
     _index_where("accounts_staked", "table_key IS NOT NULL", "server_id", "table_key"),

@@ -36,6 +36,7 @@ class SettledSeat(Struct, frozen=True):
     """What the seat's moves gave away against the best ones, in hundredths."""
     slips: tuple[Slip, ...]
     made_close_call: bool
+    stood_low_rightly: bool
 
 
 class SettledRound(Struct, frozen=True):

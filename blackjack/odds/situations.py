@@ -54,6 +54,11 @@ class Situation(Struct, frozen=True, omit_defaults=True):
         return self.margin < _CLOSE_CALL
 
     @property
+    def is_low_stand(self) -> bool:
+        """Standing is best on a total that wins only if the dealer busts."""
+        return self.best is Move.STAND and self.hand.total < _OBVIOUS_HARD
+
+    @property
     def is_obvious_stand(self) -> bool:
         """Standing is best, on hard 17 or soft 19 or more. Two nines are left out, since they are often split."""
         if self.best is not Move.STAND:

@@ -9,12 +9,13 @@ from typing import Any
 import msgspec
 from msgspec.structs import asdict
 
+from blackjack.core.feats import Feat
 from blackjack.engine.cards import NAMES, Card
 from blackjack.privacy.refusals import NoAccount
 from blackjack.reports import history
 from blackjack.tables.registry import Tables
 from blackjack.tables.stored import TableKind
-from storage.rows import Action
+from storage.rows import Account, Action
 
 _ENTRIES_PER_READ = 500
 _ENTRIES_PER_FILE = 10_000
@@ -49,7 +50,7 @@ async def _about(tables: Tables, user_id: int) -> dict[str, Any]:
         channels.add(solo.channel_id)
     undergone = [action for action in actions if action.moderator_id != user_id or action.target_id == user_id]
     return {
-        "account": account and _plain(account) | {"user_id": str(user_id), "server_id": str(server_id)},
+        "account": account and _account(account),
         "kept_after_deletion": tombstone and _plain(tombstone) | {"digest": str(tombstone.digest)},
         "table_channels": [str(channel_id) for channel_id in sorted(channels)],
         "leaderboards": [_plain(row) for row in await server.queries.board_rows_of(server_id, user_id)],
@@ -57,6 +58,11 @@ async def _about(tables: Tables, user_id: int) -> dict[str, Any]:
         "actions_as_moderator": [_some(action, _TAKEN) for action in actions if action.moderator_id == user_id],
         "imported": [_plain(row) for row in await server.queries.imported_for(server_id, user_id)],
     }
+
+
+def _account(account: Account) -> dict[str, Any]:
+    ids = {"user_id": str(account.user_id), "server_id": str(account.server_id)}
+    return _plain(account) | ids | {"feats": [feat.key for feat in Feat(account.feats)]}
 
 
 def _plain(row: msgspec.Struct) -> dict[str, Any]:

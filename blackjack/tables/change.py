@@ -4,7 +4,7 @@ It is made on a copy of the table, inside one ledger item. The copy becomes the 
 committed, so a move that was not stored did not happen and showed no card.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from copy import copy
 from typing import TYPE_CHECKING, Protocol, TypedDict, Unpack
 
@@ -85,6 +85,12 @@ class TableChange:
         holders = self.state.holders
         self.state.holders = (*holders[:index], holder, *holders[index + 1 :])
 
+    def show_new_feats(self) -> None:
+        """Put the feats that this change has awarded on their seats, to be shown with the results."""
+        for index, holder in enumerate(self.state.holders):
+            if holder.user_id and (feats := self.book.new_feats(holder.user_id)):
+                self.update_holder(index, replace(holder, feats=holder.feats | feats))
+
     def next_entry_key(self) -> str:
         self._entries += 1
         return f"{self.state.id}:{self.state.version}:{self._entries}"
@@ -98,21 +104,21 @@ class TableChange:
         state = self.state
         state.open = state.open and bool(state.players or state.round_is_unpaid)
         state.version += 1
-        accounts = [self.book.find(holder.user_id) for holder in state.holders if holder.user_id]
-        self.balances = {account.user_id: account.balance for account in accounts if account}
-        if state.round_is_unpaid:
-            self._note_own_limits(filter(None, accounts))
+        for index, holder in enumerate(state.holders):
+            if holder.user_id and (account := self.book.find(holder.user_id)):
+                self.balances[holder.user_id] = account.balance
+                self._note_own_limit(index, account)
         at_stake = self.stakes.at_stake(state, self.round)
         held = self.book.holds_at(self.key, self.before.user_ids() | state.user_ids())
         if at_stake != held:
             raise LedgerError(f"table {self.key} has {at_stake} at stake, but the ledger holds {held}")
 
-    def _note_own_limits(self, accounts: Iterable[Account]) -> None:
-        """They are kept on the seats, so that a move that would pass one is off like a move that cannot be paid for."""
-        left = {account.user_id: left_to_stake(self.book, account) for account in accounts}
-        for index, holder in enumerate(self.state.holders):
-            if holder.left_to_stake != left.get(holder.user_id):
-                self.update_holder(index, replace(holder, left_to_stake=left.get(holder.user_id)))
+    def _note_own_limit(self, index: int, account: Account) -> None:
+        """It is kept on the seat, so that a move that would pass it is off like a move that cannot be paid for."""
+        holder = self.state.holders[index]
+        left = left_to_stake(self.book, account) if self.state.round_is_unpaid else None
+        if left != holder.left_to_stake:
+            self.update_holder(index, replace(holder, left_to_stake=left))
 
 
 class ChangingTable(Protocol):

@@ -85,6 +85,7 @@ def _settle(change: TableChange) -> None:
     change.stakes.pay(change, settled)
     for record_round in change.recorders:
         record_round(book, settled)
+    change.show_new_feats()
     private = change.seating.is_private(state, change.settings.table)
     record = state.record = replace(state.record, nets=tuple([payout.net for payout in payouts]), private=private)
     state.shoe = None if round_.rules.shuffle_every_round else round_.shoe.remainder()
@@ -108,6 +109,7 @@ def _as_settled(change: TableChange, payouts: list[Payout]) -> SettledRound:
             mistakes=holder.mistakes,
             slips=holder.slips,
             made_close_call=holder.made_close_call,
+            stood_low_rightly=holder.stood_low_rightly,
         )
         for holder, bet, seat, payout in zip(change.state.holders, record.deal.bets, round_.seats, payouts, strict=True)
         if not seat.withdrawn

@@ -59,6 +59,7 @@ def _after_best_move(holder: SeatHolder, situation: Situation) -> SeatHolder:
         decisions=holder.decisions + 1,
         best_moves=holder.best_moves + 1,
         made_close_call=holder.made_close_call or situation.is_close_call,
+        stood_low_rightly=holder.stood_low_rightly or situation.is_low_stand,
     )
 
 

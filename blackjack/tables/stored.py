@@ -63,8 +63,12 @@ class SeatHolder(Struct, frozen=True, omit_defaults=True):
     """What the seat's moves gave away against the best ones, in hundredths."""
     slips: tuple[Slip, ...] = ()
     made_close_call: bool = False
+    stood_low_rightly: bool = False
+    """Whether one of their best moves was to stand on 16 or less."""
     was_hinted: bool = False
     """Whether they have had a hint for the move that they are to make."""
+    feats: int = 0
+    """The bits of those that this round was the first to earn them."""
     left_to_stake: int | None = None
     """What their own limit on losses lets them add to their stake, if they have set one."""
 

@@ -10,6 +10,7 @@ from enum import Enum, auto
 from msgspec import Struct
 from msgspec.structs import replace
 
+from blackjack.core.feats import NO_FEATS, Feat
 from blackjack.core.settings import BetLimits, Settings
 from blackjack.engine.cards import Card
 from blackjack.engine.hands import Move, Seat
@@ -57,6 +58,8 @@ class SeatView(Struct, frozen=True):
     """None until the results are shown."""
     chips: int | None = None
     """In a tournament: what its player has besides this seat's stake, or in all once the results are shown."""
+    feats: Feat = NO_FEATS
+    """Those that this round was the first to earn. They wait for the results too."""
 
     @property
     def is_insured(self) -> bool:
@@ -118,6 +121,8 @@ class EntrantView(Struct, frozen=True):
     has_bet: bool
     can_bet: bool
     prize: int
+    feats: Feat
+    """Those that the last hand was the first to earn."""
 
 
 class TournamentStatus(Struct, frozen=True):

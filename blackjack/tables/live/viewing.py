@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from blackjack.core.feats import Feat
 from blackjack.engine.hands import Move
 from blackjack.engine.round import Round
 from blackjack.engine.shoe import commitment
@@ -90,7 +91,8 @@ def _seat_in_play(table: "Table", record: RoundRecord, round_: Round, index: int
 def _paid_seat(table: "Table", record: RoundRecord, round_: Round, index: int) -> SeatView:
     holder = table.state.holders[index]
     seat = view_of_seat(record, round_, index, holder.name, round_.seats[index])
-    return replace(seat, user_id=holder.user_id, payout=round_.payout(index), chips=_chips(table, index))
+    payout, chips = round_.payout(index), _chips(table, index)
+    return replace(seat, user_id=holder.user_id, payout=payout, chips=chips, feats=Feat(holder.feats))
 
 
 def _chips(table: "Table", index: int) -> int | None:
@@ -136,7 +138,11 @@ def _tournament(table: "Table") -> TournamentView | None:
     state, tournament = table.state, table.state.tournament
     if tournament is None:
         return None
-    entrants = tuple([EntrantView(p.name, p.chips, bool(p.bet), can_bet(p), p.prize) for p in state.players.values()])
+    feats = {holder.user_id: holder.feats for holder in state.holders}
+    entrants = tuple(
+        EntrantView(p.name, p.chips, bool(p.bet), can_bet(p), p.prize, Feat(feats.get(p.user_id, 0)))
+        for p in state.players.values()
+    )
     status = TournamentStatus(
         tournament.stage,
         pot_of(state),

@@ -237,6 +237,7 @@ def _is_decided(change: TableChange) -> bool:
 
 def _finish(change: TableChange) -> None:
     Pot(change).pay_out()
+    change.show_new_feats()
     for user_id in change.state.players:
         _note_end_for(change, user_id)
     _move_to(change, Stage.FINISHED)

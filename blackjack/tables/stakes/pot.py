@@ -20,6 +20,7 @@ from blackjack.wallets.limits import (
 )
 from blackjack.wallets.own_limits import count_play, require_rounds_allowed, require_stake_allowed
 from blackjack.wallets.reasons import EntryReason
+from blackjack.wallets.statistics import record_tournament_win
 from storage.rows import Account
 
 DEFAULT_BUY_IN = 50 * CREDIT
@@ -94,6 +95,10 @@ class Pot:
             prize = prizes.get(user_id, 0)
             count_as_received(self._book, self._release(user_id, EntryReason.TOURNAMENT_END, paid=prize), prize)
             self._change.update_player(user_id, prize=prize, bet=0)
+        # A walkover, before any hand was played, takes the pot but is no win.
+        if self._tournament.hands_played:
+            for user_id in winners:
+                record_tournament_win(self._book.open_account(user_id))
         self._state.tournament = replace(self._tournament, rematch_buy_in=self._buy_in_for_all_again())
 
     @property

@@ -2,6 +2,7 @@
 
 import discord
 
+from blackjack.core.feats import Feat
 from blackjack.core.member import Member
 from blackjack.core.server import DIRECT_MESSAGES
 from blackjack.reports import balances, history
@@ -10,8 +11,9 @@ from blackjack.ui.payload import Payload
 from blackjack.ui.ranks import Rank
 from blackjack.ui.request import Request, member_of
 from blackjack.ui.routes import Routes
+from blackjack.ui.screens.feats import feats_screen
 from blackjack.ui.screens.history import history_screen
-from blackjack.ui.screens.statistics import statistics_screen
+from blackjack.ui.screens.statistics import has_record, statistics_screen
 from blackjack.ui.screens.wallet import balance_screen, daily_screen, rescue_screen
 from blackjack.wallets import claims, gifts
 from blackjack.wallets.accounts import account_of
@@ -53,22 +55,28 @@ async def give(request: Request, member: discord.User, amount: AmountText) -> No
 async def stats(request: Request, member: discord.User | None = None) -> None:
     owner = request.other_member(member) or request.caller
     account = await account_of(request.server, owner.user_id)
-    may_share = owner.user_id == request.user_id and account.hands > 0 and request.server.id != DIRECT_MESSAGES
+    may_share = owner.user_id == request.user_id and has_record(account) and request.server.id != DIRECT_MESSAGES
     await request.reply.private(**await _statistics(request, owner, account, may_share))
 
 
 @routes.click("share")
 async def share(request: Request) -> None:
-    """It posts the figures of whoever presses it, and goes away."""
+    """It posts the figures of whoever presses it, and then goes away."""
     request.require_server()
     request.require_play_channel()
     assert request.interaction.message
     message_id = request.interaction.message.id
     account = await account_of(request.server, request.user_id)
     screen = await _statistics(request, request.caller, account, may_share=False)
-    await request.reply.update(view=None)
+    await request.reply.update(view=screen["view"])
     if request.context.shares.is_first(message_id):
         await request.reply.public(**screen)
+
+
+@routes.click("feats")
+async def feats(request: Request, owner: str) -> None:
+    account = await account_of(request.server, int(owner))
+    await request.reply.private(**feats_screen(request.words, Feat(account.feats)))
 
 
 async def _statistics(request: Request, owner: Member, account: Account, may_share: bool) -> Payload:

@@ -15,6 +15,7 @@ from blackjack.tables.view import RoundView, SeatView, SideBetView
 from blackjack.text.words import Words
 from blackjack.ui.screens import marks
 from blackjack.ui.screens.cards import BACK
+from blackjack.ui.screens.feats import own_feat_lines, shared_feat_lines
 from blackjack.ui.screens.player_names import player_name
 from blackjack.ui.screens.style import Look, bold, row
 
@@ -55,7 +56,17 @@ def round_lines(
                 lines += _large(look, shown, is_solo)
             else:
                 lines.append(_compact(look, shown, is_solo))
-    return lines
+    return [*lines, *feat_lines(look, round_)]
+
+
+def feat_lines(look: Look, round_: RoundView) -> list[str]:
+    earners = [holder for holder in round_.seats if holder.feats]
+    if not earners:
+        return []
+    if len(round_.seats) == 1:
+        return own_feat_lines(look.words, earners[0].feats)
+    names = tuple([holder.name for holder in round_.seats])
+    return shared_feat_lines(look.words, [(player_name(look, p.name, p.number, names), p.feats) for p in earners])
 
 
 def _hands_of(holder: SeatView, name: str, phase: Phase) -> Iterator[_ShownHand]:

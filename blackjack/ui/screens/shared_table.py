@@ -4,14 +4,14 @@ from blackjack.tables.phases import Phase
 from blackjack.tables.view import PlayerView, SharedView, TableView
 from blackjack.text.words import Words
 from blackjack.ui.screens import marks
-from blackjack.ui.screens.hands import round_lines
+from blackjack.ui.screens.hands import feat_lines, round_lines
 from blackjack.ui.screens.headlines import headline
 from blackjack.ui.screens.player_names import player_name
 from blackjack.ui.screens.prompts import shoe_lines, turn_lines
 from blackjack.ui.screens.style import Look, bold, row, subtext
 
 _MOST_LINES = 13
-"""With the footer, seven seats then take fourteen. The notes that matter least give way."""
+"""With the footer, seven seats then take fourteen. The notes that matter least give way, but never a new feat."""
 
 
 def shared_lines(view: TableView, shared: SharedView, look: Look) -> list[str]:
@@ -20,7 +20,8 @@ def shared_lines(view: TableView, shared: SharedView, look: Look) -> list[str]:
         return [*(round_lines(look, round_, view.phase) if round_ else []), words.say("table.closed")]
     if round_ is None:
         seats = [_seat(shared, name, player, words) for name, player in _named(shared, look)]
-        return [*_last_round(shared, words), *seats, *_next_bets(view, shared, look), _countdown(view, words)]
+        feats = feat_lines(look, shared.last_round) if shared.last_round else []
+        return [*_last_round(shared, words), *feats, *seats, *_next_bets(view, shared, look), _countdown(view, words)]
     cards = round_lines(look, round_, view.phase, has_headline=True)
     next_round = [*_already_in(shared, look), *_next_bets(view, shared, look)]
     notes = [*_unseated(shared, look), *_last_round(shared, words), *shoe_lines(round_, words)]
@@ -30,8 +31,8 @@ def shared_lines(view: TableView, shared: SharedView, look: Look) -> list[str]:
         asked, title_lines = turn_lines(round_, view.phase, look), 0
     else:
         asked, title_lines = [*turn_lines(round_, view.phase, look), *next_round], 0
-    dealer_and_seats = 2 + len(round_.seats)
-    return [*cards, *asked, *notes[: _MOST_LINES - title_lines - dealer_and_seats - len(asked)]]
+    taken = title_lines + 2 + len(round_.seats) + len(feat_lines(look, round_)) + len(asked)
+    return [*cards, *asked, *notes[: max(_MOST_LINES - taken, 0)]]
 
 
 def bet_on_show(view: TableView, look: Look, user_id: int, description: str) -> int | None:

@@ -2,11 +2,13 @@
 
 import discord
 
+from blackjack.core.feats import Feat
 from blackjack.engine.rules import CREDIT
 from blackjack.learning.skill import expected_winnings, percent_best, skill_of
 from blackjack.text.words import Words
 from blackjack.ui.payload import Payload
 from blackjack.ui.screens.buttons import Button, button_controls
+from blackjack.ui.screens.feats import feat_name
 from blackjack.ui.screens.style import GREEN, attachment, row
 from storage.rows import Account
 
@@ -14,15 +16,33 @@ from storage.rows import Account
 def statistics_screen(words: Words, name: str, account: Account, chart: bytes | None, may_share: bool) -> Payload:
     heading = words.say("stats.heading", name=name, balance=account.worth)
     record = _record(words, account) if account.hands else [words.say("stats.no_hands")]
+    if account.tournament_hands:
+        record.append(_tournaments(words, account))
     embed = discord.Embed(description="\n".join([heading, *record]), colour=GREEN)
     if account.hands:
         for verdict, figures in (_skill(words, account), _luck(words, account)):
             embed.add_field(name=verdict, value=figures, inline=False)
+    if feats := Feat(account.feats):
+        names = [feat_name(words, feat) for feat in feats]
+        embed.add_field(
+            name=words.say("stats.feats", earned=len(feats), count=len(Feat)), value=row(*names), inline=False
+        )
     files = [attachment("balance.png", chart, words.say("stats.chart"))] if chart else []
     if files:
         embed.set_image(url=files[0].uri)
-    buttons = [Button("share", "share")] if may_share else []
+    buttons = [Button("feats", f"feats:{account.user_id}")]
+    if may_share:
+        buttons.append(Button("share", "share"))
     return {"embed": embed, "files": files, "view": button_controls(words, buttons)}
+
+
+def has_record(account: Account) -> bool:
+    return bool(account.hands or account.tournament_hands or account.feats)
+
+
+def _tournaments(words: Words, account: Account) -> str:
+    hands = words.say("stats.tournament_hands", count=account.tournament_hands)
+    return row(hands, words.say("stats.tournaments_won", count=account.tournaments_won))
 
 
 def _record(words: Words, account: Account) -> list[str]:

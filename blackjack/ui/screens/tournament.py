@@ -6,6 +6,7 @@ from blackjack.tables.stored import Stage
 from blackjack.tables.view import EntrantView, TableView, TournamentStatus, TournamentView
 from blackjack.text.words import Words
 from blackjack.ui.screens import marks
+from blackjack.ui.screens.feats import shared_feat_lines
 from blackjack.ui.screens.hands import round_lines
 from blackjack.ui.screens.player_names import player_name
 from blackjack.ui.screens.prompts import shoe_lines, turn_lines
@@ -31,7 +32,8 @@ def tournament_lines(view: TableView, tournament: TournamentView, look: Look) ->
         by_chips = replace(round_, seats=tuple(sorted(round_.seats, key=lambda seat: -(seat.chips or 0))))
         lines = round_lines(look, by_chips, view.phase, has_headline=True)
     elif status.stage is Stage.FINISHED:
-        return [*_podium(named, words), *_rematch(tournament.buy_in, status.rematch_buy_in, words)]
+        feats = shared_feat_lines(words, [(name, entrant.feats) for name, entrant in named])
+        return [*_podium(named, words), *feats, *_rematch(tournament.buy_in, status.rematch_buy_in, words)]
     else:
         lines = [f"{marks.READY if entrant.has_bet else marks.ACTING} {bold(name)}" for name, entrant in named]
     if status.stage is Stage.FINISHED:

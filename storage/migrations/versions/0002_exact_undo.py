@@ -16,7 +16,11 @@ _LIMITS = (
 )
 _COUNTERS = {
     "servers": ("day", "yesterday_at", "day_starts_at", "day_ends_at"),
-    "accounts": ("season_streak", "week_streak", "day_streak", "won_on_day", "left_tournament_at", *_LIMITS),
+    "accounts": (
+        *("season_streak", "week_streak", "day_streak", "won_on_day", "left_tournament_at"),
+        *_LIMITS,
+        *("feats", "best_run", "tournament_hands", "tournaments_won"),
+    ),
     "standings": ("decisions", "best_moves"),
     "tombstones": _LIMITS,
 }

@@ -12,10 +12,8 @@ from tests.support.world import ADA
 
 async def test_statistics_put_skill_and_luck_in_plain_words(club, stack):
     fresh = await club.slash(club.ada, "stats")
-    assert (club.words(fresh), fresh.response.message.components) == (
-        "### Ada · 1,000 credits\nNo hands played yet.",
-        [],
-    )
+    assert club.words(fresh) == "### Ada · 1,000 credits\nNo hands played for credits yet."
+    assert club.buttons(fresh.response.message) == ["All feats"]
     for _ in range(2):
         stack("AS 7S 7H TH")
         await club.slash(club.ada, "blackjack")
@@ -27,11 +25,14 @@ async def test_statistics_put_skill_and_luck_in_plain_words(club, stack):
         "🃏 2 hands · 0 blackjacks",
         "🏆 2 won · 0 pushed · 0 lost",
         "🎯 Skill: too early to tell",
-        "Best move in 100% of 2 decisions.",
+        "Knew the best move in 100% of 2 decisions.",
         "🍀 Luck: good so far",
         "The cards gave 20 credits more than the same play gets on average.",
     ]
-    assert ((await club.file(stats)).startswith(b"\x89PNG"), stats.response.message.components) == (True, [])
+    assert ((await club.file(stats)).startswith(b"\x89PNG"), club.buttons(stats.response.message)) == (
+        True,
+        ["All feats"],
+    )
 
 
 async def test_share_posts_once_even_if_it_is_pressed_twice(wire, stack, clock):
@@ -42,8 +43,8 @@ async def test_share_posts_once_even_if_it_is_pressed_twice(wire, stack, clock):
     seen = stats.snapshot()
     first, second = [await wire.click(on_wire.ADA, seen, "Share") for _ in range(2)]
     [posted] = first.followups
-    assert (posted.private, posted.text, posted.buttons, len(posted["files"])) == (False, stats.text, {}, 1)
-    assert (second.followups, stats.buttons) == ([], {})
+    assert (posted.private, posted.text, len(posted["files"])) == (False, stats.text, 1)
+    assert (second.followups, list(stats.buttons), list(posted.buttons)) == ([], ["All feats"], ["All feats"])
 
 
 @pytest.mark.parametrize(
