@@ -24,6 +24,8 @@ from storage.rows import (
     Best,
     Entry,
     ImportRow,
+    Lesson,
+    Mistake,
     Reversal,
     RoundRow,
     Row,
@@ -282,7 +284,7 @@ class Book:
     def save_settings(self, overrides: str) -> None:
         self.rows.append(SettingsRow(self.server_row.server_id, overrides))
 
-    def save(self, row: TableRow | RoundRow | Action | ImportRow) -> None:
+    def save(self, row: TableRow | RoundRow | Action | ImportRow | Mistake | Lesson) -> None:
         self.rows.append(row)
 
     def close(self) -> dict[int, Account]:

@@ -1,11 +1,25 @@
 """Statements that remove data for good, and that keep the little that stays of a deleted account."""
 
-from sqlalchemy import Column, Executable, Table, delete, func, select, tuple_, update
+from sqlalchemy import Column, Executable, delete, func, select, tuple_, update
 
 from storage import schema
-from storage.rows import players_text
-from storage.schema import accounts, actions, bests, entries, imports, rounds, standings, tables, tombstones
+from storage.rows import DAY_SECONDS, players_text
+from storage.schema import (
+    accounts,
+    actions,
+    bests,
+    entries,
+    imports,
+    lessons,
+    mistakes,
+    rounds,
+    standings,
+    tables,
+    tombstones,
+)
 from storage.spans import season_span
+
+_LESSON_DAYS = 365
 
 
 def of_user(server_id: int, user_id: int) -> list[Executable]:
@@ -23,7 +37,7 @@ def of_user(server_id: int, user_id: int) -> list[Executable]:
         logged.where(actions.c.moderator_id == user_id).values(moderator_id=0, moderator_name=""),
         *(
             delete(table).where(table.c.user_id == user_id, table.c.server_id == server_id)
-            for table in (entries, standings, bests, imports, accounts)
+            for table in (entries, standings, bests, mistakes, lessons, imports, accounts)
         ),
     ]
 
@@ -68,11 +82,13 @@ def of_server(server_id: int) -> list[Executable]:
     return [delete(table).where(table.c.server_id == server_id) for table in scoped]
 
 
-def of_old_rows(before: int, most: int) -> list[Executable]:
-    """Finished rounds and idle tables. Entries and totals stay, so audits and statistics do not change."""
+def of_old_rows(now: int, keep_rounds_days: int, most: int) -> list[Executable]:
+    """Entries and totals stay, so audits and statistics do not change."""
 
-    def oldest(table: Table, time: Column[int]) -> Executable:
-        keys = select(*table.primary_key).where(time < before).limit(most)
-        return delete(table).where(tuple_(*table.primary_key).in_(keys))
+    def oldest(time: Column[int], days: int) -> Executable:
+        key = time.table.primary_key
+        keys = select(*key).where(time < now - days * DAY_SECONDS).limit(most)
+        return delete(time.table).where(tuple_(*key).in_(keys))
 
-    return [oldest(rounds, rounds.c.at), oldest(tables, tables.c.active_at)]
+    with_cards = [oldest(time, keep_rounds_days) for time in (rounds.c.at, tables.c.active_at, mistakes.c.at)]
+    return [*with_cards, oldest(lessons.c.at, _LESSON_DAYS)]

@@ -17,6 +17,8 @@ from storage.rows import (
     Best,
     Entry,
     ImportRow,
+    Lesson,
+    Mistake,
     RoundRow,
     Season,
     ServerRow,
@@ -32,6 +34,8 @@ from storage.schema import (
     bests,
     entries,
     imports,
+    lessons,
+    mistakes,
     rounds,
     seasons,
     servers,
@@ -225,6 +229,17 @@ class Queries:
         c = standings.c
         query = _of(standings, board.server_id, user_id).where(c.span == board.span, c.period == board.period)
         return await self._one(int, query.with_only_columns(c.decisions)) or 0
+
+    async def lessons(self, server_id: int, user_id: int) -> list[Lesson]:
+        return await self._all(Lesson, _of(lessons, server_id, user_id))
+
+    async def mistakes(self, server_id: int, user_id: int, since: float = 0) -> list[tuple[Mistake, int | None]]:
+        """Oldest first. Each comes with what is owed on the lesson of its spot."""
+        c = mistakes.c
+        of_spot = _of(lessons, server_id, user_id).where(lessons.c.spot == c.spot)
+        owed = of_spot.with_only_columns(lessons.c.owed).scalar_subquery()
+        query = _of(mistakes, server_id, user_id).add_columns(owed).where(c.at >= int(since))
+        return await self._all(lambda *row: (Mistake(*row[:-1]), row[-1]), query.order_by(c.round, c.slot))
 
     async def bests(self, server_id: int, season: int, user_ids: Collection[int]) -> list[Best]:
         query = _of(bests, server_id).where(bests.c.span == season_span(season), bests.c.user_id.in_(user_ids))

@@ -138,6 +138,8 @@ class Account(Struct):
     """Best moves in a row, up to now."""
     tournament_hands: int = 0
     tournaments_won: int = 0
+    mistakes: int = 0
+    """How many were ever stored. It gives the next one its slot."""
 
     @property
     def worth(self) -> int:
@@ -250,6 +252,32 @@ class Best(Struct, frozen=True):
     streak: int
 
 
+class Mistake(Struct, frozen=True):
+    """A move at a table that was not the best. An account has a ring of slots for its latest."""
+
+    user_id: int
+    server_id: int
+    slot: int
+    at: int
+    round: int
+    spot: str
+    move: str
+    bet: int
+    situation: bytes
+    """Encoded by the game."""
+
+
+class Lesson(Struct, frozen=True):
+    """How far a member is with one kind of decision. One that they have not met has no row."""
+
+    user_id: int
+    server_id: int
+    spot: str
+    at: int
+    owed: int
+    """The right answers that it still takes to have learnt it."""
+
+
 class Season(Struct, frozen=True):
     """One season of a server. An undone season keeps its row, so that its number is not used again."""
 
@@ -345,6 +373,8 @@ Row = (
     | Entry
     | Standing
     | Best
+    | Mistake
+    | Lesson
     | TableRow
     | RoundRow
     | Action

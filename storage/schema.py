@@ -77,7 +77,7 @@ accounts = Table(
     *_ints("season_streak week_streak day_streak won_on_day left_tournament_at"),
     *_columns(Boolean, "plays_privately"),
     *_ints(_LATER_LIMITS),
-    *_ints("feats best_run tournament_hands tournaments_won"),
+    *_ints("feats best_run tournament_hands tournaments_won mistakes"),
     PrimaryKeyConstraint("user_id", "server_id"),
     CheckConstraint("balance >= 0 AND held >= 0", name="accounts_not_negative"),
     _index_where("accounts_staked", "table_key IS NOT NULL", "server_id", "table_key"),
@@ -136,6 +136,28 @@ bests = Table(
     PrimaryKeyConstraint("user_id", "server_id", "span"),
     Index("bests_biggest", *_BOARD, "biggest", "user_id"),
     Index("bests_streak", *_BOARD, "streak", "user_id"),
+    sqlite_with_rowid=False,
+)
+
+mistakes = Table(
+    "mistakes",
+    metadata,
+    *_ints("user_id server_id slot at round"),
+    *_columns(Text, "spot move"),
+    *_ints("bet"),
+    *_columns(LargeBinary, "situation"),
+    PrimaryKeyConstraint("user_id", "server_id", "slot"),
+    Index("mistakes_at", "at"),
+)
+
+lessons = Table(
+    "lessons",
+    metadata,
+    *_ints("user_id server_id"),
+    *_columns(Text, "spot"),
+    *_ints("at owed"),
+    PrimaryKeyConstraint("user_id", "server_id", "spot"),
+    Index("lessons_at", "at"),
     sqlite_with_rowid=False,
 )
 

@@ -1,4 +1,4 @@
-"""Why there is no hint."""
+"""Why there is no hint, drill or challenge."""
 
 from blackjack.core.refusals import Refusal
 
@@ -7,3 +7,6 @@ class HintsOff(Refusal): ...
 
 
 class NoHintsInTournaments(Refusal): ...
+
+
+class RulesChanged(Refusal): ...

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from blackjack.core.runtime import Runtime
 from blackjack.core.server import Server
 from blackjack.learning.feats import record_feats
+from blackjack.learning.review import record_slips
 from blackjack.learning.skill import record_decisions
 from blackjack.tables.live.table import Table
 from blackjack.tables.registry import Tables
@@ -13,7 +14,7 @@ from blackjack.wallets import seasons
 from blackjack.wallets.own_limits import record_play
 from blackjack.wallets.statistics import record_results
 
-ROUND_RECORDERS = (record_results, record_play, record_decisions, record_feats)
+ROUND_RECORDERS = (record_results, record_play, record_decisions, record_slips, record_feats)
 """Whatever keeps count of play. Each takes every settled round, in the transaction that pays it."""
 
 

@@ -115,7 +115,7 @@ class Upkeep:
         clock = self._runtime.clock
         self._clock_offsets.append(clock.now() - clock.monotonic())
         now = clock.monotonic() + min(self._clock_offsets)
-        await purge_old_rows(self._runtime.database, now - self._keep_rounds_days * DAY_SECONDS)
+        await purge_old_rows(self._runtime.database, now, self._keep_rounds_days)
 
     async def _back_up(self) -> None:
         backend = self._runtime.database.backend

@@ -8,11 +8,13 @@ from msgspec import Struct
 
 from blackjack.engine.cards import ACE, RANKS, TEN
 from blackjack.engine.hands import Move
+from blackjack.odds.spots import HandKind, Spot
 from blackjack.odds.values import POINTS, Odds, best, counts_without
 
 UPCARDS = (*POINTS[1:], ACE)
 CODES = {Move.HIT: "H", Move.STAND: "S", Move.DOUBLE: "D", Move.SPLIT: "P", Move.SURRENDER: "R"}
 CELL_CODES = ("H", "S", "D", "Ds", "P", "R", "Rs")
+_BESIDE_AN_ACE = range(2, TEN)
 
 
 class Chart(Struct, frozen=True):
@@ -36,17 +38,35 @@ def chart(odds: Odds) -> Chart:
         hard[first + second].append((first, second))
     return Chart(
         hard={str(total): _row(odds, hands) for total, hands in sorted(hard.items())},
-        soft={f"A,{points}": _row(odds, [(ACE, points)]) for points in range(2, TEN)},
+        soft={f"A,{points}": _row(odds, [(ACE, points)]) for points in _BESIDE_AN_ACE},
         pairs={f"{label(points)},{label(points)}": _row(odds, [(points, points)]) for points in UPCARDS},
     )
 
 
 def merged_totals(rows: dict[str, list[str]]) -> dict[str, list[str]]:
     """The hard totals, with neighbours that play alike in one row, such as 13–14. The last stands for all above it."""
-    runs = [list(totals) for _, totals in groupby(rows, key=rows.__getitem__)]
-    merged = {f"{run[0]}–{run[-1]}" if len(run) > 1 else run[0]: rows[run[0]] for run in runs[:-1]}
-    lowest_of_last = runs[-1][0]
-    return merged | {f"{lowest_of_last}+": rows[lowest_of_last]}
+    *runs, last = _runs(rows)
+    merged = {f"{run[0]}–{run[-1]}" if len(run) > 1 else run[0]: rows[run[0]] for run in runs}
+    return merged | {f"{last[0]}+": rows[last[0]]}
+
+
+def spots_by_cell(chart: Chart) -> dict[str, list[list[list[Spot]]]]:
+    """For each section as it is drawn, by row and column: the spots of two cards that the cell stands for."""
+    # Hard 20 is a pair on two cards, but the last row stands for it too.
+    *runs, last = _runs(chart.hard)
+    hands = {
+        "hard": [[(HandKind.HARD, int(total)) for total in run] for run in (*runs, [*last, "20"])],
+        "soft": [[(HandKind.SOFT, 11 + points)] for points in _BESIDE_AN_ACE],
+        "pairs": [[(HandKind.PAIR, points)] for points in UPCARDS],
+    }
+    return {
+        section: [[[Spot(kind, total, up) for kind, total in row] for up in UPCARDS] for row in rows]
+        for section, rows in hands.items()
+    }
+
+
+def _runs(rows: dict[str, list[str]]) -> list[list[str]]:
+    return [list(totals) for _, totals in groupby(rows, key=rows.__getitem__)]
 
 
 def opening_hands(odds: Odds) -> list[dict[str, Any]]:

@@ -1,8 +1,4 @@
-"""The balance chart and the strategy chart.
-
-A phone shows a picture about 270 pixels wide. These are 270 points wide, so a size in points is the size on that
-screen. Each has a background of its own, and so reads the same in a dark theme and a light one.
-"""
+"""The balance chart and the strategy chart. Each has its own background, and so reads the same in any theme."""
 
 from collections.abc import Mapping, Sequence
 from io import BytesIO
@@ -13,8 +9,18 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from blackjack.odds.chart import CELL_CODES, UPCARDS, Chart, label, merged_totals
+from blackjack.pictures.layout import (
+    CELL_WIDTH,
+    HEADER_HEIGHT,
+    LABEL_WIDTH,
+    MARGIN,
+    PIXELS_PER_POINT,
+    ROW_HEIGHT,
+    WIDTH,
+    corner_of_cell,
+)
 
-_WIDTH, _POINTS_PER_INCH, _PIXELS_PER_POINT = 270, 72, 3
+_POINTS_PER_INCH = 72
 _FELT, _CHALK, _GOLD = "#12352a", "#f2f3f5", "#f5c842"
 
 CELL_COLOURS = {
@@ -27,9 +33,8 @@ CELL_COLOURS = {
     "Rs": ("#e3a1c6", "black"),
 }
 """Each code's fill and ink, after Okabe and Ito's palette for colour-blind readers."""
-_MARGIN, _LABEL_WIDTH, _HEADER_HEIGHT, _ROW_HEIGHT, _KEY_HEIGHT = 5, 45, 43, 19, 19
-_CELL_WIDTH = (_WIDTH - _LABEL_WIDTH - _MARGIN) / len(UPCARDS)
-_KEY_COLUMNS = (_MARGIN, 122)
+_KEY_HEIGHT = 19
+_KEY_COLUMNS = (MARGIN, 122)
 
 
 def balances(points: Sequence[tuple[int, float]], title: str) -> bytes:
@@ -63,35 +68,35 @@ def _section(rows: Mapping[str, Sequence[str]], title: str, labels: Mapping[str,
     # The longest meanings come last, and go in the wider column.
     codes.sort(key=lambda code: len(labels[code]))
     key_rows = (len(codes) + 1) // 2
-    key_top = _HEADER_HEIGHT + len(rows) * _ROW_HEIGHT + _MARGIN
-    height = key_top + key_rows * _KEY_HEIGHT + _MARGIN
+    key_top = HEADER_HEIGHT + len(rows) * ROW_HEIGHT + MARGIN
+    height = key_top + key_rows * _KEY_HEIGHT + MARGIN
     figure = _figure(height)
-    axes = figure.add_axes((0, 0, 1, 1), xlim=(0, _WIDTH), ylim=(height, 0))
+    axes = figure.add_axes((0, 0, 1, 1), xlim=(0, WIDTH), ylim=(height, 0))
     axes.set_axis_off()
-    _text(axes, _MARGIN, 13, title, 13, "left", _GOLD)
-    _text(axes, _WIDTH - _MARGIN, 14, labels["upcard"], 10.5, "right", weight="normal")
+    _text(axes, MARGIN, 13, title, 13, "left", _GOLD)
+    _text(axes, WIDTH - MARGIN, 14, labels["upcard"], 10.5, "right", weight="normal")
     _grid(axes, rows)
     for index, code in enumerate(codes):
         left, top = _KEY_COLUMNS[index // key_rows], key_top + index % key_rows * _KEY_HEIGHT
         _cell(axes, left, top, code)
-        _text(axes, left + _CELL_WIDTH + 3, top + _ROW_HEIGHT / 2, labels[code], 10.5, "left", weight="normal")
+        _text(axes, left + CELL_WIDTH + 3, top + ROW_HEIGHT / 2, labels[code], 10.5, "left", weight="normal")
     return _png(figure)
 
 
 def _grid(axes: Axes, rows: Mapping[str, Sequence[str]]) -> None:
     for column, up in enumerate(UPCARDS):
-        _text(axes, _LABEL_WIDTH + (column + 0.5) * _CELL_WIDTH, _HEADER_HEIGHT - 9, label(up), 12, "center")
+        _text(axes, LABEL_WIDTH + (column + 0.5) * CELL_WIDTH, HEADER_HEIGHT - 9, label(up), 12, "center")
     for index, (hand, row) in enumerate(rows.items()):
-        top = _HEADER_HEIGHT + index * _ROW_HEIGHT
-        _text(axes, _LABEL_WIDTH - 3, top + _ROW_HEIGHT / 2, hand, 11.5, "right")
+        _, top = corner_of_cell(index, 0)
+        _text(axes, LABEL_WIDTH - 3, top + ROW_HEIGHT / 2, hand, 11.5, "right")
         for column, code in enumerate(row):
-            _cell(axes, _LABEL_WIDTH + column * _CELL_WIDTH, top, code)
+            _cell(axes, *corner_of_cell(index, column), code)
 
 
 def _cell(axes: Axes, left: float, top: float, code: str) -> None:
     fill, ink = CELL_COLOURS[code]
-    axes.add_artist(Rectangle((left, top), _CELL_WIDTH, _ROW_HEIGHT, facecolor=fill, edgecolor=_FELT, linewidth=1))
-    _text(axes, left + _CELL_WIDTH / 2, top + _ROW_HEIGHT / 2, code, 12, "center", ink)
+    axes.add_artist(Rectangle((left, top), CELL_WIDTH, ROW_HEIGHT, facecolor=fill, edgecolor=_FELT, linewidth=1))
+    _text(axes, left + CELL_WIDTH / 2, top + ROW_HEIGHT / 2, code, 12, "center", ink)
 
 
 def _text(
@@ -101,10 +106,10 @@ def _text(
 
 
 def _figure(height: float) -> Figure:
-    return Figure(figsize=(_WIDTH / _POINTS_PER_INCH, height / _POINTS_PER_INCH), facecolor=_FELT)
+    return Figure(figsize=(WIDTH / _POINTS_PER_INCH, height / _POINTS_PER_INCH), facecolor=_FELT)
 
 
 def _png(figure: Figure) -> bytes:
     file = BytesIO()
-    figure.savefig(file, format="png", dpi=_POINTS_PER_INCH * _PIXELS_PER_POINT)
+    figure.savefig(file, format="png", dpi=_POINTS_PER_INCH * PIXELS_PER_POINT)
     return file.getvalue()

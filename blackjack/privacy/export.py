@@ -11,11 +11,12 @@ from msgspec.structs import asdict
 
 from blackjack.core.feats import Feat
 from blackjack.engine.cards import NAMES, Card
+from blackjack.learning.review import read_situation
 from blackjack.privacy.refusals import NoAccount
 from blackjack.reports import history
 from blackjack.tables.registry import Tables
 from blackjack.tables.stored import TableKind
-from storage.rows import Account, Action
+from storage.rows import Account, Action, Mistake
 
 _ENTRIES_PER_READ = 500
 _ENTRIES_PER_FILE = 10_000
@@ -54,6 +55,8 @@ async def _about(tables: Tables, user_id: int) -> dict[str, Any]:
         "kept_after_deletion": tombstone and _plain(tombstone) | {"digest": str(tombstone.digest)},
         "table_channels": [str(channel_id) for channel_id in sorted(channels)],
         "leaderboards": [_plain(row) for row in await server.queries.board_rows_of(server_id, user_id)],
+        "mistakes": [_mistake(mistake) for mistake, _ in await server.queries.mistakes(server_id, user_id)],
+        "practice": [_plain(lesson) for lesson in await server.queries.lessons(server_id, user_id)],
         "moderation": [_some(action, _UNDERGONE) for action in undergone],
         "actions_as_moderator": [_some(action, _TAKEN) for action in actions if action.moderator_id == user_id],
         "imported": [_plain(row) for row in await server.queries.imported_for(server_id, user_id)],
@@ -63,6 +66,12 @@ async def _about(tables: Tables, user_id: int) -> dict[str, Any]:
 def _account(account: Account) -> dict[str, Any]:
     ids = {"user_id": str(account.user_id), "server_id": str(account.server_id)}
     return _plain(account) | ids | {"feats": [feat.key for feat in Feat(account.feats)]}
+
+
+def _mistake(mistake: Mistake) -> dict[str, Any]:
+    situation = read_situation(mistake.situation)
+    cards = {"cards": _names(situation.cards), "upcard": NAMES[situation.upcard]}
+    return _plain(mistake) | {"situation": asdict(situation) | cards}
 
 
 def _plain(row: msgspec.Struct) -> dict[str, Any]:

@@ -29,3 +29,9 @@ def draw_strategy(chart: Chart, labels: Mapping[str, str]) -> dict[str, bytes]:
     from blackjack.pictures import charts
 
     return charts.strategy(chart, labels)
+
+
+def mark_progress(picture: bytes, learnt: Sequence[tuple[int, int]], weak: Sequence[tuple[int, int]]) -> bytes:
+    from blackjack.pictures import progress
+
+    return progress.mark(picture, learnt, weak)

@@ -6,9 +6,9 @@ from storage.database import Database
 _STEP_ROWS = 500
 
 
-async def purge_old_rows(database: Database, before: float) -> None:
-    """Delete old rounds and idle tables in small steps, so that moves are stored in between."""
-    for statement in erasure.of_old_rows(int(before), _STEP_ROWS):
+async def purge_old_rows(database: Database, now: float, keep_rounds_days: int) -> None:
+    """Delete what has had its time in small steps, so that moves are stored in between."""
+    for statement in erasure.of_old_rows(int(now), keep_rounds_days, _STEP_ROWS):
         deleted = _STEP_ROWS
         while deleted == _STEP_ROWS:
             async with database.transaction() as connection:

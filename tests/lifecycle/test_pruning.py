@@ -8,7 +8,7 @@ async def test_pruning_keeps_the_books_the_statistics_and_open_tables(world, sta
     stack("A 7 K T")
     await world.solo(ADA, 100)
     await world.join(BO)
-    await purge_old_rows(world.runtime.database, clock.now() + 1)
+    await purge_old_rows(world.runtime.database, clock.now() + 1, keep_rounds_days=0)
     with refused(NoRound):
         await history.past_round(world.server, None, ADA)
     await world.restart()

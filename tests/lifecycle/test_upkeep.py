@@ -57,7 +57,7 @@ async def test_a_backup_from_the_future_neither_stops_nor_outlasts_the_next(worl
 
 
 async def test_a_failure_to_prune_does_not_stop_the_backups(world, clock, tmp_path, monkeypatch):
-    async def purge(_database, _before):
+    async def purge(_database, _now, _days):
         raise KeyError("damaged")
 
     monkeypatch.setattr(upkeep, "purge_old_rows", purge)

@@ -3,10 +3,10 @@
 A handler checks who may ask, calls the game, and answers with a screen.
 """
 
-from blackjack.ui.commands import account, boards, confirm, learn, moderate, settings, wallet
+from blackjack.ui.commands import account, boards, confirm, learn, moderate, practice, settings, wallet
 from blackjack.ui.commands.tables import betting, moving, seating
 
 FEATURES = [
     feature.routes
-    for feature in (betting, moving, seating, learn, wallet, boards, account, moderate, settings, confirm)
+    for feature in (betting, moving, seating, learn, practice, wallet, boards, account, moderate, settings, confirm)
 ]

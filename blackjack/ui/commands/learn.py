@@ -2,6 +2,7 @@
 
 from blackjack.core.server import DIRECT_MESSAGES
 from blackjack.learning.hints import hint
+from blackjack.learning.lessons import owed_by
 from blackjack.learning.strategy import player_ev
 from blackjack.reports import proofs
 from blackjack.tables.actions import finding
@@ -49,8 +50,9 @@ async def _hint(request: Request, key: str) -> None:
 @routes.command("strategy")
 async def strategy(request: Request) -> None:
     rules = request.server.settings.rules
-    pictures = await request.context.charts.pictures(rules, request.words.section("strategy"))
-    await request.reply.private(**strategy_screen(request.words, rules, pictures))
+    owed = await owed_by(request.server, request.user_id)
+    sections = await request.context.charts.sections(rules, request.words.section("strategy"), owed)
+    await request.reply.private(**strategy_screen(request.words, rules, sections))
 
 
 @routes.command("verify")

@@ -11,8 +11,12 @@ from blackjack.ui.screens.style import embed_of, row
 
 @lru_cache(maxsize=256)
 def rules_summary(words: Words, rules: Rules) -> str:
+    return row(words.say("rule.pays", pays=rules.blackjack_pays), dealer_summary(words, rules))
+
+
+def dealer_summary(words: Words, rules: Rules) -> str:
+    """The rules that change a best move, and that no button shows."""
     return row(
-        words.say("rule.pays", pays=rules.blackjack_pays),
         words.say("rule.hits_soft_17" if rules.hit_soft_17 else "rule.stands_on_17"),
         words.say("rule.one_deck" if rules.decks == 1 else "rule.decks", count=rules.decks),
     )

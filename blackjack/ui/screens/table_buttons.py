@@ -1,5 +1,6 @@
 """The buttons under a table, and the form for a bet. Buttons keep their places through a round."""
 
+from collections.abc import Container
 from typing import Any
 
 import discord
@@ -26,9 +27,21 @@ def table_buttons(view: TableView) -> list[Button]:
         return _between_rounds(view)
     if view.phase is Phase.INSURANCE:
         return [*_insurance(view, view.round), *_hint(view)]
-    buttons = [*_moves(view, view.round.rules), *_hint(view)]
+    buttons = [*move_buttons(view.round.rules, _moves_id(view), view.moves), *_hint(view)]
     if isinstance(view.occupants, SharedView):
         buttons.append(Button("join_next", _bet_id(view.key, view.round_number), row=1))
+    return buttons
+
+
+def move_buttons(rules: Rules, id_prefix: str, usable: Container[Move]) -> list[Button]:
+    buttons = [
+        _move(id_prefix, Move.HIT, usable, _PRIMARY),
+        _move(id_prefix, Move.STAND, usable, _SUCCESS),
+        _move(id_prefix, Move.DOUBLE, usable),
+        _move(id_prefix, Move.SPLIT, usable),
+    ]
+    if rules.surrender:
+        buttons.append(_move(id_prefix, Move.SURRENDER, usable, row=1))
     return buttons
 
 
@@ -61,25 +74,14 @@ def bet_form(words: Words, key: str, limits: BetLimits) -> discord.ui.Modal:
 
 def _insurance(view: TableView, round_: RoundView) -> list[Button]:
     """Even money is insurance under another name, for those who hold a blackjack."""
-    insure, buttons = _move(view, Move.INSURE), []
+    insure, decline = (_move(_moves_id(view), move, view.moves) for move in (Move.INSURE, Move.DECLINE))
+    buttons = []
     if not all(holder.even_money for holder in round_.seats):
         buttons.append(insure)
     if any(holder.even_money for holder in round_.seats):
         is_usable = any(holder.even_money and holder.can_insure for holder in round_.seats)
         buttons.append(insure._replace(word="even_money", id=f"{insure.id}:even", enabled=is_usable))
-    return [*buttons, _move(view, Move.DECLINE)]
-
-
-def _moves(view: TableView, rules: Rules) -> list[Button]:
-    buttons = [
-        _move(view, Move.HIT, _PRIMARY),
-        _move(view, Move.STAND, _SUCCESS),
-        _move(view, Move.DOUBLE),
-        _move(view, Move.SPLIT),
-    ]
-    if rules.surrender:
-        buttons.append(_move(view, Move.SURRENDER, row=1))
-    return buttons
+    return [*buttons, decline]
 
 
 def _hint(view: TableView) -> list[Button]:
@@ -124,9 +126,14 @@ def _leave(view: TableView) -> Button:
     return Button("leave", f"leave:{view.key}:{view.table_id}")
 
 
-def _move(view: TableView, move: Move, style: ButtonStyle = ButtonStyle.secondary, row: int = 0) -> Button:
-    """It is on if any seat may use it."""
-    return Button(move, f"move:{view.key}:{view.moment}:{move}", style, move in view.moves, row)
+def _moves_id(view: TableView) -> str:
+    return f"move:{view.key}:{view.moment}"
+
+
+def _move(
+    id_prefix: str, move: Move, usable: Container[Move], style: ButtonStyle = ButtonStyle.secondary, row: int = 0
+) -> Button:
+    return Button(move, f"{id_prefix}:{move}", style, move in usable, row)
 
 
 def _bet_id(key: str, after_round: int) -> str:

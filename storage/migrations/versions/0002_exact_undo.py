@@ -1,5 +1,7 @@
 """Adds what an exact undo, private play, own limits and learning need, and repairs what 1.0.0 stored wrongly."""
 
+from typing import Any
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -19,7 +21,7 @@ _COUNTERS = {
     "accounts": (
         *("season_streak", "week_streak", "day_streak", "won_on_day", "left_tournament_at"),
         *_LIMITS,
-        *("feats", "best_run", "tournament_hands", "tournaments_won"),
+        *("feats", "best_run", "tournament_hands", "tournaments_won", "mistakes"),
     ),
     "standings": ("decisions", "best_moves"),
     "tombstones": _LIMITS,
@@ -50,6 +52,32 @@ def upgrade() -> None:
     for name in ("skill", "challenge"):
         _index_where(f"standings_{name}", "standings", [*board, name, "user_id"], f"{name} IS NOT NULL")
     _index_where("accounts_banned", "accounts", ["server_id", "user_id"], "banned")
+    _create_learning_tables()
+
+
+def _create_learning_tables() -> None:
+    op.create_table(
+        "mistakes",
+        *_columns(sa.BigInteger(), "user_id", "server_id", "slot", "at", "round"),
+        *_columns(sa.Text(), "spot", "move"),
+        *_columns(sa.BigInteger(), "bet"),
+        *_columns(sa.LargeBinary(), "situation"),
+        sa.PrimaryKeyConstraint("user_id", "server_id", "slot"),
+    )
+    op.create_table(
+        "lessons",
+        *_columns(sa.BigInteger(), "user_id", "server_id"),
+        *_columns(sa.Text(), "spot"),
+        *_columns(sa.BigInteger(), "at", "owed"),
+        sa.PrimaryKeyConstraint("user_id", "server_id", "spot"),
+        sqlite_with_rowid=False,
+    )
+    for table in ("mistakes", "lessons"):
+        op.create_index(f"{table}_at", table, ["at"])
+
+
+def _columns(kind: sa.types.TypeEngine[Any], *names: str) -> list[sa.Column[Any]]:
+    return [sa.Column(name, kind, nullable=False, autoincrement=False) for name in names]
 
 
 def _index_where(name: str, table: str, columns: list[str], condition: str) -> None:

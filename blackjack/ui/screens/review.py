@@ -1,0 +1,50 @@
+"""A player's costliest mistakes, each with a way into practising it."""
+
+from blackjack.learning.advice import Advice
+from blackjack.learning.practice import Topic
+from blackjack.learning.review import MISTAKES_KEPT, RECENT_DAYS, Habit, Review
+from blackjack.odds.spots import HandKind, Spot
+from blackjack.ui.payload import Payload
+from blackjack.ui.screens.advice import hand_line, move_name, reason
+from blackjack.ui.screens.buttons import button_controls, page_buttons
+from blackjack.ui.screens.practice import practice_button
+from blackjack.ui.screens.style import Look, embed_of, row, subtext
+
+
+def review_screen(look: Look, review: Review) -> Payload:
+    words = look.words
+    summary = "review.total" if review.mistakes else "review.empty"
+    lines = [words.say(summary, count=review.mistakes, cost=review.cost, days=RECENT_DAYS)]
+    for habit, advice in review.habits:
+        lines += _habit_lines(look, habit, advice)
+    embed = embed_of(words.say("review.title"), lines)
+    if review.mistakes:
+        embed.set_footer(text=words.say("review.footer", most=MISTAKES_KEPT, days=RECENT_DAYS))
+    buttons = [practice_button(spot) for spot in _one_spot_a_hand(review)] or [practice_button(Topic.WEAK)]
+    buttons += page_buttons("review", review.page, review.has_more, not review.habits, row=1)
+    return {"embed": embed, "view": button_controls(words, buttons)}
+
+
+def _one_spot_a_hand(review: Review) -> list[Spot]:
+    """Of two mistakes with the same hand, practice starts with the costlier."""
+    spots: dict[tuple[HandKind, int], Spot] = {}
+    for habit, _ in review.habits:
+        spots.setdefault(habit.situation.spot.hand, habit.situation.spot)
+    return list(spots.values())
+
+
+def _habit_lines(look: Look, habit: Habit, advice: Advice) -> list[str]:
+    words, situation = look.words, habit.situation
+    made, best = move_name(words, advice, habit.move), move_name(words, advice, situation.best)
+    notes = [words.say("review.times", count=habit.times, number=habit.round)]
+    if situation.after_split:
+        notes.append(words.say("review.after_split"))
+    if habit.is_learnt:
+        notes.append(words.say("review.learnt"))
+    return [
+        hand_line(look, situation),
+        words.say("review.moves", made=made, best=best),
+        words.say("review.cost", count=habit.times, cost=max(round(habit.cost), 1)),
+        reason(words, advice, instead_of=habit.move),
+        subtext(row(*notes)),
+    ]
