@@ -22,6 +22,7 @@ from storage.rows import (
     Account,
     Action,
     Best,
+    ChallengeRow,
     Entry,
     ImportRow,
     Lesson,
@@ -284,7 +285,7 @@ class Book:
     def save_settings(self, overrides: str) -> None:
         self.rows.append(SettingsRow(self.server_row.server_id, overrides))
 
-    def save(self, row: TableRow | RoundRow | Action | ImportRow | Mistake | Lesson) -> None:
+    def save(self, row: TableRow | RoundRow | Action | ImportRow | Mistake | Lesson | ChallengeRow) -> None:
         self.rows.append(row)
 
     def close(self) -> dict[int, Account]:

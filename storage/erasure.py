@@ -8,6 +8,7 @@ from storage.schema import (
     accounts,
     actions,
     bests,
+    challenges,
     entries,
     imports,
     lessons,
@@ -19,7 +20,7 @@ from storage.schema import (
 )
 from storage.spans import season_span
 
-_LESSON_DAYS = 365
+_LESSON_DAYS, _CHALLENGE_DAYS = 365, 3
 
 
 def of_user(server_id: int, user_id: int) -> list[Executable]:
@@ -91,4 +92,4 @@ def of_old_rows(now: int, keep_rounds_days: int, most: int) -> list[Executable]:
         return delete(time.table).where(tuple_(*key).in_(keys))
 
     with_cards = [oldest(time, keep_rounds_days) for time in (rounds.c.at, tables.c.active_at, mistakes.c.at)]
-    return [*with_cards, oldest(lessons.c.at, _LESSON_DAYS)]
+    return [*with_cards, oldest(lessons.c.at, _LESSON_DAYS), oldest(challenges.c.at, _CHALLENGE_DAYS)]

@@ -15,6 +15,7 @@ from storage.rows import (
     Account,
     Action,
     Best,
+    ChallengeRow,
     Entry,
     ImportRow,
     Lesson,
@@ -32,6 +33,7 @@ from storage.schema import (
     accounts,
     actions,
     bests,
+    challenges,
     entries,
     imports,
     lessons,
@@ -106,9 +108,10 @@ class Queries:
         found = await self._all(_pair, query.where(c.user_id.in_(user_ids), c.span == ALL_TIME))
         return {user_id for user_id, changes in found if changes > 0}
 
-    async def has_members(self, server_id: int) -> bool:
-        query = _of(standings, server_id).where(standings.c.span == ALL_TIME, standings.c.changes > 0)
-        return await self._one(Standing, query) is not None
+    async def is_in_use(self, server_id: int) -> bool:
+        """Whether it has a member, or a challenge has been dealt there."""
+        members = _of(standings, server_id).where(standings.c.span == ALL_TIME, standings.c.changes > 0)
+        return bool(await self._one(bool, select(exists(members) | exists(_of(challenges, server_id)))))
 
     async def names(self, server_id: int, user_ids: Collection[int]) -> dict[int, str]:
         query = _of(accounts, server_id).with_only_columns(accounts.c.user_id, accounts.c.name)
@@ -240,6 +243,9 @@ class Queries:
         owed = of_spot.with_only_columns(lessons.c.owed).scalar_subquery()
         query = _of(mistakes, server_id, user_id).add_columns(owed).where(c.at >= int(since))
         return await self._all(lambda *row: (Mistake(*row[:-1]), row[-1]), query.order_by(c.round, c.slot))
+
+    async def challenge(self, server_id: int, day: int) -> ChallengeRow | None:
+        return await self._one(ChallengeRow, _of(challenges, server_id).where(challenges.c.day == day))
 
     async def bests(self, server_id: int, season: int, user_ids: Collection[int]) -> list[Best]:
         query = _of(bests, server_id).where(bests.c.span == season_span(season), bests.c.user_id.in_(user_ids))

@@ -132,6 +132,8 @@ class Account(Struct):
     day_net: int = 0
     """What they won or lost on that day, tournaments included."""
     day_rounds: int = 0
+    challenge_day: int = 0
+    """The day of the last challenge that they began."""
     feats: int = 0
     """One bit for each."""
     best_run: int = 0
@@ -140,6 +142,9 @@ class Account(Struct):
     tournaments_won: int = 0
     mistakes: int = 0
     """How many were ever stored. It gives the next one its slot."""
+    challenge_moves: str = ""
+    """Their answers to that challenge, with spaces between."""
+    shared_challenge: bool = False
 
     @property
     def worth(self) -> int:
@@ -174,6 +179,7 @@ class Tombstone(Struct, frozen=True):
     played_on_day: int
     day_net: int
     day_rounds: int
+    challenge_day: int
 
     @classmethod
     def of(cls, account: Account, digest: int, season: int) -> "Tombstone":
@@ -278,6 +284,16 @@ class Lesson(Struct, frozen=True):
     """The right answers that it still takes to have learnt it."""
 
 
+class ChallengeRow(Struct, frozen=True):
+    """A server's challenge of one day. The first that is stored stands."""
+
+    server_id: int
+    day: int
+    at: int
+    situations: bytes
+    """Encoded by the game."""
+
+
 class Season(Struct, frozen=True):
     """One season of a server. An undone season keeps its row, so that its number is not used again."""
 
@@ -375,6 +391,7 @@ Row = (
     | Best
     | Mistake
     | Lesson
+    | ChallengeRow
     | TableRow
     | RoundRow
     | Action

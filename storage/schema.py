@@ -60,7 +60,7 @@ seasons = Table(
 _LIMITS = "break_until daily_at rescue_at gift_day given received"
 _LATER_LIMITS = """
     rescues loss_limit old_loss_limit old_loss_limit_until hands_limit old_hands_limit old_hands_limit_until
-    played_on_day day_net day_rounds
+    played_on_day day_net day_rounds challenge_day
 """
 
 accounts = Table(
@@ -78,6 +78,8 @@ accounts = Table(
     *_columns(Boolean, "plays_privately"),
     *_ints(_LATER_LIMITS),
     *_ints("feats best_run tournament_hands tournaments_won mistakes"),
+    *_columns(Text, "challenge_moves"),
+    *_columns(Boolean, "shared_challenge"),
     PrimaryKeyConstraint("user_id", "server_id"),
     CheckConstraint("balance >= 0 AND held >= 0", name="accounts_not_negative"),
     _index_where("accounts_staked", "table_key IS NOT NULL", "server_id", "table_key"),
@@ -159,6 +161,15 @@ lessons = Table(
     PrimaryKeyConstraint("user_id", "server_id", "spot"),
     Index("lessons_at", "at"),
     sqlite_with_rowid=False,
+)
+
+challenges = Table(
+    "challenges",
+    metadata,
+    *_ints("server_id day at"),
+    *_columns(LargeBinary, "situations"),
+    PrimaryKeyConstraint("server_id", "day"),
+    Index("challenges_at", "at"),
 )
 
 tables = Table(

@@ -10,3 +10,10 @@ class NoHintsInTournaments(Refusal): ...
 
 
 class RulesChanged(Refusal): ...
+
+
+class ChallengeOver(Refusal): ...
+
+
+class AttemptUsed(Refusal):
+    until: int

@@ -46,7 +46,7 @@ async def save_overrides(
     """Store and apply them, in one commit with what `log` writes about the change to `key`."""
     amended = overridden(server.runtime.defaults, overrides)
     changed = SettingChange(key, value_of(server.settings, key), value_of(amended, key))
-    in_use = await server.queries.has_members(server.id)
+    in_use = await server.queries.is_in_use(server.id)
 
     def act(book: Book) -> Action:
         book.save_settings(json.dumps(overrides))

@@ -3,6 +3,7 @@
 import discord
 
 from blackjack.core.server import Server
+from blackjack.learning.challenge import Challenges
 from blackjack.learning.strategy import StrategyCharts
 from blackjack.lifecycle.servers import Servers
 from blackjack.text.words import DEFAULT_LANGUAGE, NO_COMMAND_IDS, Words, words_in
@@ -25,6 +26,7 @@ class Context:
         self.exports = Exports()
         self.shares = Shares()
         self.charts = StrategyCharts(runtime)
+        self.challenges = Challenges()
         self.command_ids = NO_COMMAND_IDS
         """It is replaced once Discord has told them."""
 

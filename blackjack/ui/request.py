@@ -47,6 +47,10 @@ class Request:
         return Look(self.words, self.context.emoji.show)
 
     @property
+    def is_in_server(self) -> bool:
+        return self.server.id != DIRECT_MESSAGES
+
+    @property
     def picked(self) -> list[str]:
         """What was picked in a menu. Any other interaction picks nothing."""
         data: Any = self.interaction.data
@@ -80,7 +84,7 @@ class Request:
             raise NeedsManageServer
 
     def require_server(self) -> None:
-        if self.interaction.guild_id is None:
+        if not self.is_in_server:
             raise ServerOnly
 
     def require_play_channel(self) -> None:

@@ -1,8 +1,11 @@
+import random
+
 import pytest
 
-from blackjack.learning import practice
+from blackjack.learning import challenge, practice
 
 
 @pytest.fixture(autouse=True)
-def seeded_practice():
-    practice.chance.seed(1)
+def seeded(monkeypatch):
+    for module in (practice, challenge):
+        monkeypatch.setattr(module, "chance", random.Random(1))

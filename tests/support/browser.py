@@ -14,7 +14,7 @@ from tests.support.process import NOWHERE, command_line, environment
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 _OFFLINE = ["--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 _TABLE_BUTTONS = re.compile(r"^(Deal|Hit$|Stand$|Join|Rematch)")
-_CHOSEN_FROM_A_LIST = ("member", "by", "period", "length")
+_CHOSEN_FROM_A_LIST = ("member", "by", "period", "length", "topic")
 
 expect.set_options(timeout=20_000)
 

@@ -1,6 +1,5 @@
 """Learning and checking the game: help, rules, the coach, and proofs."""
 
-from blackjack.core.server import DIRECT_MESSAGES
 from blackjack.learning.hints import hint
 from blackjack.learning.lessons import owed_by
 from blackjack.learning.strategy import player_ev
@@ -26,8 +25,7 @@ async def rules(request: Request) -> None:
 
 @routes.command("help")
 async def help_command(request: Request) -> None:
-    in_server = request.server.id != DIRECT_MESSAGES
-    screen = help_screen(request.words, request.server.settings, in_server, request.is_moderator)
+    screen = help_screen(request.words, request.server.settings, request.is_in_server, request.is_moderator)
     await request.reply.private(**screen)
 
 

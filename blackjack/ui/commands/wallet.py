@@ -4,7 +4,6 @@ import discord
 
 from blackjack.core.feats import Feat
 from blackjack.core.member import Member
-from blackjack.core.server import DIRECT_MESSAGES
 from blackjack.reports import balances, history
 from blackjack.ui.options import AmountText, PageNumber
 from blackjack.ui.payload import Payload
@@ -55,7 +54,7 @@ async def give(request: Request, member: discord.User, amount: AmountText) -> No
 async def stats(request: Request, member: discord.User | None = None) -> None:
     owner = request.other_member(member) or request.caller
     account = await account_of(request.server, owner.user_id)
-    may_share = owner.user_id == request.user_id and has_record(account) and request.server.id != DIRECT_MESSAGES
+    may_share = owner.user_id == request.user_id and has_record(account) and request.is_in_server
     await request.reply.private(**await _statistics(request, owner, account, may_share))
 
 

@@ -62,6 +62,11 @@ def finale_screen(words: Words, finale: Finale) -> Payload:
     return {"embed": embed.set_footer(text=words.say("board.finale_footer"))}
 
 
+def todays_challenge_button() -> Button:
+    """The board is nobody's, so whoever presses this gets a private copy."""
+    return Button("board", f"{_board_id(0, Measure.CHALLENGE, Period.TODAY)}:1")
+
+
 # Lines
 
 

@@ -14,6 +14,7 @@ def help_screen(words: Words, settings: Settings, in_server: bool, for_moderator
         words.say("help.pays", pays=settings.rules.blackjack_pays),
         *_ways_to_play(words, settings, in_server),
         *_moves(words, settings),
+        words.say("help.improve"),
         *_other_commands(words, settings, in_server),
     ]
     embed = embed_of(words.say("help.title"), lines).set_footer(text=words.say("help.footer"))

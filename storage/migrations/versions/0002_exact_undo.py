@@ -14,7 +14,7 @@ _LIMITS = (
     "rescues",
     *("loss_limit", "old_loss_limit", "old_loss_limit_until"),
     *("hands_limit", "old_hands_limit", "old_hands_limit_until"),
-    *("played_on_day", "day_net", "day_rounds"),
+    *("played_on_day", "day_net", "day_rounds", "challenge_day"),
 )
 _COUNTERS = {
     "servers": ("day", "yesterday_at", "day_starts_at", "day_ends_at"),
@@ -32,7 +32,9 @@ def upgrade() -> None:
     for table, names in _COUNTERS.items():
         for name in names:
             op.add_column(table, _number(name, default=0))
-    op.add_column("accounts", sa.Column("plays_privately", sa.Boolean(), nullable=False, server_default=sa.false()))
+    for name in ("plays_privately", "shared_challenge"):
+        op.add_column("accounts", sa.Column(name, sa.Boolean(), nullable=False, server_default=sa.false()))
+    op.add_column("accounts", sa.Column("challenge_moves", sa.Text(), nullable=False, server_default=""))
     op.add_column("seasons", sa.Column("starting_balance", sa.BigInteger()))
     op.add_column("entries", sa.Column("reversal", sa.LargeBinary()))
     op.add_column("standings", _number("changes", default=1))
@@ -72,7 +74,13 @@ def _create_learning_tables() -> None:
         sa.PrimaryKeyConstraint("user_id", "server_id", "spot"),
         sqlite_with_rowid=False,
     )
-    for table in ("mistakes", "lessons"):
+    op.create_table(
+        "challenges",
+        *_columns(sa.BigInteger(), "server_id", "day", "at"),
+        *_columns(sa.LargeBinary(), "situations"),
+        sa.PrimaryKeyConstraint("server_id", "day"),
+    )
+    for table in ("mistakes", "lessons", "challenges"):
         op.create_index(f"{table}_at", table, ["at"])
 
 
