@@ -9,7 +9,7 @@ from blackjack.engine.cards import VALUES, Card
 from blackjack.engine.hands import Hand, Move
 from blackjack.engine.round import Round, legal_moves
 from blackjack.engine.rules import CREDIT, Rules
-from blackjack.odds.spots import INSURANCE, Spot, deal_spot
+from blackjack.odds.spots import INSURANCE, HandKind, Spot, deal_spot
 from blackjack.odds.values import Odds, best
 
 INSURANCE_ANSWERS = (Move.INSURE, Move.DECLINE)
@@ -51,7 +51,13 @@ class Situation(Struct, frozen=True, omit_defaults=True):
 
     @property
     def is_close_call(self) -> bool:
-        return self.margin < _CLOSE_CALL
+        return len(self.values) > 1 and self.margin < _CLOSE_CALL
+
+    @property
+    def turns_on_its_cards(self) -> bool:
+        """A close call with a total that other cards make too. A chart, which goes by the total, may differ."""
+        spot = self.spot
+        return self.is_close_call and (spot.kind is HandKind.HARD or spot.has_drawn)
 
     @property
     def is_low_stand(self) -> bool:

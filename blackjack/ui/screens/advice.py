@@ -35,11 +35,13 @@ def move_name(words: Words, advice: Advice, move: Move) -> str:
     return words.say("button.even_money" if move is Move.INSURE and advice.is_even_money else f"move.{move}")
 
 
-def worth_lines(words: Words, advice: Advice) -> list[str]:
+def worth_lines(words: Words, advice: Advice, is_staked: bool = True) -> list[str]:
+    """Where nothing is staked, the amounts are not called credits."""
+    gains, loses = ("coach.gains", "coach.loses") if is_staked else ("quiz.gains", "quiz.loses")
     lines = []
     for move, worth in advice.worths.items():
         name = move_name(words, advice, move)
-        key = "coach.gains" if worth > 0 else "coach.loses"
+        key = gains if worth > 0 else loses
         shown = bold(name) if move is advice.situation.best else name
         lines.append(words.say(key if worth else "coach.level", move=shown, amount=abs(worth)))
     return lines
@@ -52,10 +54,12 @@ def reason(words: Words, advice: Advice, instead_of: Move | None = None) -> str:
         kind = "even_money" if advice.is_even_money and Move.INSURE in advice.worths else "insurance"
         winnings = situation.rules.natural_winnings(advice.bet)
         return words.say(f"coach.reason.{kind}", natural=advice.dealer_natural, bet=advice.bet, winnings=winnings)
-    kind, gain = _kind_of_reason(situation, chances), round(situation.margin * advice.bet)
-    sentences = [words.say(f"coach.reason.{kind}", gain=gain, **asdict(chances))]
+    kind = _kind_of_reason(situation, chances)
+    sentences = [words.say(f"coach.reason.{kind}", margin=situation.margin, **asdict(chances))]
     if instead_of in (Move.DOUBLE, Move.SPLIT, Move.SURRENDER) and instead_of is not situation.best:
         sentences.append(_objection(words, situation, chances, instead_of))
+    elif situation.turns_on_its_cards:
+        sentences.append(words.say("coach.by_a_hair"))
     return " ".join(sentences)
 
 

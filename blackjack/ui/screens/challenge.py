@@ -14,7 +14,7 @@ from blackjack.ui.screens.quiz import question_buttons, question_embed, verdict_
 from blackjack.ui.screens.rules import dealer_summary
 from blackjack.ui.screens.style import GOLD, Look, embed_of, row
 
-_BEST, _CLOSE, _MISSED, _TO_COME = "🟩", "🟨", "⬛", "⬜"
+_BEST, _CLOSE, _MISSED, _TO_COME = "🟩", "🟨", "🟥", "⬜"
 _CLOSE_POINTS = 95
 
 
@@ -33,8 +33,11 @@ def challenge_verdict_screen(look: Look, attempt: Attempt, index: int, verdict: 
 def shared_result(words: Words, name: str, attempt: Attempt) -> Payload:
     """It names no card and no move."""
     points = attempt.points
-    lines = [words.say("challenge.shared", name=name, points=sum(points), perfect=PERFECT_SCORE), _squares(points)]
-    return {"content": "\n".join(lines)}
+    best = points.count(FULL_POINTS)
+    score = words.say(
+        "challenge.shared", name=name, points=sum(points), perfect=PERFECT_SCORE, best=best, count=PUZZLES
+    )
+    return {"content": f"{score}\n{_squares(points)}"}
 
 
 def _question(look: Look, attempt: Attempt) -> Payload:

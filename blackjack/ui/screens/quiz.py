@@ -34,7 +34,8 @@ def verdict_embed(look: Look, verdict: Verdict, notes: list[str]) -> discord.Emb
     lines = [hand_line(look, advice.situation), reason(words, advice, instead_of=verdict.move)]
     lines += [*notes, *own_feat_lines(words, verdict.feats)]
     embed = embed_of(title, lines, GOLD if verdict.is_right else RED)
-    return embed.add_field(name=words.say("quiz.worth", bet=advice.bet), value="\n".join(worth_lines(words, advice)))
+    worths = worth_lines(words, advice, is_staked=False)
+    return embed.add_field(name=words.say("quiz.worth", bet=advice.bet), value="\n".join(worths))
 
 
 def question_buttons(situation: Situation, id_prefix: str) -> list[Button]:

@@ -2,7 +2,7 @@
 
 from blackjack.learning.advice import Advice
 from blackjack.learning.practice import Topic
-from blackjack.learning.review import MISTAKES_KEPT, RECENT_DAYS, Habit, Review
+from blackjack.learning.review import RECENT_DAYS, Habit, Review
 from blackjack.odds.spots import HandKind, Spot
 from blackjack.ui.payload import Payload
 from blackjack.ui.screens.advice import hand_line, move_name, reason
@@ -19,7 +19,7 @@ def review_screen(look: Look, review: Review) -> Payload:
         lines += _habit_lines(look, habit, advice)
     embed = embed_of(words.say("review.title"), lines)
     if review.mistakes:
-        embed.set_footer(text=words.say("review.footer", most=MISTAKES_KEPT, days=RECENT_DAYS))
+        embed.set_footer(text=words.say("review.footer"))
     buttons = [practice_button(spot) for spot in _one_spot_a_hand(review)] or [practice_button(Topic.WEAK)]
     buttons += page_buttons("review", review.page, review.has_more, not review.habits, row=1)
     return {"embed": embed, "view": button_controls(words, buttons)}
@@ -43,7 +43,7 @@ def _habit_lines(look: Look, habit: Habit, advice: Advice) -> list[str]:
         notes.append(words.say("review.learnt"))
     return [
         hand_line(look, situation),
-        words.say("review.moves", made=made, best=best),
+        words.say("review.moves", count=habit.times, made=made, best=best),
         words.say("review.cost", count=habit.times, cost=max(round(habit.cost), 1)),
         reason(words, advice, instead_of=habit.move),
         subtext(row(*notes)),

@@ -30,6 +30,6 @@ async def test_from_the_first_situation_to_the_board_and_one_shared_row(wire):
     seen = message.snapshot()
     first, second = [await wire.click(ADA, seen, "Share") for _ in range(2)]
     [posted] = first.followups
-    assert re.fullmatch(rf"\*\*player1\*\* scored \*\*{score}\*\* of 1,000 in today's .+\n[🟩🟨⬛]{{10}}", posted.text)
+    assert re.fullmatch(rf"\*\*player1\*\* scored \*\*{score}\*\* of 1,000 in today's .+\n[🟩🟨🟥]{{10}}", posted.text)
     assert (posted.private, second.followups) == (False, [])
     assert "Share" not in (await wire.slash(ADA, "challenge")).message.buttons

@@ -33,8 +33,9 @@ async def test_a_hint_names_its_hand_the_move_a_reason_and_each_moves_worth(club
         ("A 7 9 9", "Stand", "Only 7% of cards would raise your total."),
         ("2 9 3 9", "Hit", "No card can bust you, and standing wins only 23%"),
         ("T 9 4 9", "Hit", "its 46% risk of a bust"),
-        ("6 6 5 9", "Double", "17 to 21 61% of the time, and the dealer busts 43%"),
-        ("8 6 8 9", "Split", "Two hands do 56."),
+        ("6 6 5 9", "Double", "61% of cards leave you on 17 to 21, and the dealer busts 43%"),
+        ("8 6 8 9", "Split", "by 56% of the bet"),
+        ("T 4 2 9", "Hit", "other cards of the same total can tip it"),
     ],
 )
 async def test_the_reason_comes_from_the_hands_own_chances(club, stack, names, move, reason):

@@ -26,7 +26,7 @@ async def test_from_a_mistake_through_the_review_to_a_mended_spot(club, stack):
     assert review.ephemeral
     assert_says(
         club.words(review),
-        *("[AS][7S] soft 18 against [9S]", "You chose Stand", "Best: Hit", "2 times", "17 credits"),
+        *("[AS][7S] soft 18 against [9S]", "You chose Stand", "2 times", "Best: Hit", "17 credits"),
         *("standing wins only 35%", "round 2"),
     )
 
@@ -35,7 +35,9 @@ async def test_from_a_mistake_through_the_review_to_a_mended_spot(club, stack):
     assert_says(club.words(drill), "Practice: soft 18", "Dealer shows 9", "You have soft 18", "weak spot")
     assert club.buttons(drill.response.message) == [*MOVES, "(Next)"]
     verdict = await club.press(club.ada, "Double", drill)
-    assert_says(club.words(verdict), "❌", "Hit", "A double stakes twice", "3 more times", "Hit loses 9.73", "0 of 1")
+    assert_says(
+        club.words(verdict), "❌", "Hit", "A double stakes twice", "3 right answers to go", "Hit loses 9.73", "0 of 1"
+    )
     shown = styles(verdict.response.message)
     assert (shown["Hit"], shown["Double"], shown["Stand"]) == ("success", "danger", "secondary")
     await club.press(club.ada, "Next", verdict)
