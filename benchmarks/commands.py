@@ -10,6 +10,9 @@ from benchmarks.measure import RICH, crowd, megabytes, report, running
 from blackjack.core.clock import Clock
 from blackjack.engine.round import Deal, Round
 from blackjack.engine.rules import Rules
+from blackjack.learning.challenge import Challenges
+from blackjack.learning.practice import Topic, next_drill
+from blackjack.learning.review import review
 from blackjack.moderation.sheets import MAX_IMPORT_ROWS
 from blackjack.odds.situations import situation_of_seat
 from blackjack.reports import balances, history
@@ -60,14 +63,26 @@ async def reads(scratch):
             stats_ms=await _milliseconds(stats),
             history_ms=await _milliseconds(middle_page),
         )
+        challenges = Challenges()
+        report(
+            "Learning",
+            review_ms=await _milliseconds(partial(review, server, large.VETERAN, 1)),
+            drill_ms=await _milliseconds(partial(next_drill, server, large.VETERAN, Topic.WEAK, None)),
+            dealing_a_challenge_ms=await _milliseconds(partial(challenges.attempt, server, large.VETERAN), times=1),
+            challenge_ms=await _milliseconds(partial(challenges.attempt, server, large.VETERAN)),
+        )
 
 
 def _script(import_file):
-    """Who types what. Each preview is then confirmed."""
+    """Who types what. Each preview is then confirmed, and each situation answered."""
     playing = ["blackjack", "hint", "insurance", "split", "double", "surrender", "hit", "stand", "leave"]
     looking = ["rules", "help", "strategy", "verify", "balance", "daily", "stats", "history", "leaderboard"]
+    learning = ["review", "practice", "challenge", "strategy"]
     return [
-        *((VETERAN, command, {}) for command in [*playing, *looking, "account export", "table", "tournament"]),
+        *((VETERAN, command, {}) for command in [*playing, *looking, *learning]),
+        *((VETERAN, command, {}) for command in ["account export", "table", "tournament"]),
+        (VETERAN, "account limit", {"loss": "1k", "hands": 100}),
+        (VETERAN, "leaderboard", {"by": "skill"}),
         (FRIEND, "bet", {"amount": "25"}),
         (FRIEND, "leaderboard", {"by": "net", "period": "week", "page": 99_999}),
         (FRIEND, "give", {"member": VETERAN, "amount": "5"}),
@@ -104,8 +119,9 @@ async def _time_commands(bot, rows):
 
     for user, command, options in _script(file):
         message = await timed(command, standin.slash(user, large.SERVER, large.SERVER + 1, command, **options))
-        if "Confirm" in message.buttons:
-            await timed(f"{command}, Confirm", standin.click(user, large.SERVER, message, message.buttons["Confirm"]))
+        for label in ("Stand", "Next") if command in ("practice", "challenge") else ("Confirm",):
+            if label in message.buttons:
+                await timed(f"{command}, {label}", standin.click(user, large.SERVER, message, message.buttons[label]))
 
 
 async def commands(scratch):

@@ -1,11 +1,19 @@
 """Fills a database with one server of a million accounts and ten million entries, whose books balance."""
 
 import os
+import random
 import shutil
 import sqlite3
 import time
 from contextlib import aclosing, closing
 
+from msgspec.json import encode
+
+from blackjack.engine.rules import Rules
+from blackjack.learning.review import MISTAKES_KEPT
+from blackjack.odds.situations import deal_situation
+from blackjack.odds.spots import all_spots
+from blackjack.worker import jobs
 from storage import schema
 from storage.backends.base import Shards
 from storage.backends.sqlite import Sqlite
@@ -69,6 +77,7 @@ def _fill(path):
             "people",
             name=name,
             table_key="NULL",
+            challenge_moves="''",
             entries="count",
             hands="count - 1",
             net=net,
@@ -91,8 +100,26 @@ def _fill(path):
             "net": net,
             "changes": "count",
             "first_entry": "1",
+            "decisions": "1000",
+            "best_moves": "gain % 1000",
+            "skill": "gain % 1000",
+            "challenge": "gain % 1001",
             "biggest": "gain",
             "streak": "1 + gain / 2 % 9",
         }
         for table in (schema.standings, schema.bests):
             insert(table, "people CROSS JOIN spans", span="span", period="period", **results)
+        _fill_learning(connection, insert, now)
+
+
+def _fill_learning(connection, insert, now):
+    """The veteran has a full ring of mistakes and has met every spot. Everyone else has one of each."""
+    odds, chance, spots = jobs.analyse(Rules()), random.Random(1), all_spots()
+    dealt = [deal_situation(odds, spot, chance) for spot in chance.sample(spots, len(spots))]
+    rows = [(n, one.spot.key, max(one.values, key=one.cost_of).value, encode(one)) for n, one in enumerate(dealt)]
+    connection.execute("CREATE TEMP TABLE slips (n INTEGER PRIMARY KEY, spot, move, situation)")
+    connection.executemany("INSERT INTO slips VALUES (?, ?, ?, ?)", rows)
+    for table, most in ((schema.mistakes, MISTAKES_KEPT), (schema.lessons, len(spots))):
+        source = f"people CROSS JOIN slips WHERE n < iif(id = {VETERAN}, {most}, 1)"
+        columns = {name: name for name in ("spot", "move", "situation")}
+        insert(table, source, slot="n", at=str(now), round="n", bet="1000", owed="n % 4", **columns)

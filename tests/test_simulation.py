@@ -14,6 +14,7 @@ from tests.simulation import simulate
 MUST_HAPPEN = (
     *("restarts", "failed commits", "timeouts", "double clicks", "stale clicks", "tournament starts", "deletions"),
     *("undos that fell short", "new seasons", "stakes over a month's end", "gifts", "dailies", "rescues", "boards"),
+    *("own limits", "refused as over_loss_limit", "refused as hands_limit_reached"),
 )
 
 
@@ -93,7 +94,7 @@ def break_undo(monkeypatch):
 @pytest.mark.parametrize(
     ("sabotage", "caught_as"),
     [
-        (break_settlement, "wrong credits|reported"),
+        (break_settlement, "wrong (board of )?credits|reported"),
         (break_resume, "a hand was lost"),
         (break_ledger, "does not match"),
         (remove_a_guard, "accepted, not refused as {'banned'}"),

@@ -85,6 +85,13 @@ class TableChange:
         holders = self.state.holders
         self.state.holders = (*holders[:index], holder, *holders[index + 1 :])
 
+    def free_funds(self, index: int) -> int:
+        """What a seat can put on a move now. Its own limit may have eased since the table last changed."""
+        assert self.round
+        account = self.book.open_account(self.state.holders[index].user_id)
+        self._note_own_limit(index, account)
+        return self.stakes.free_funds(self.state, self.round, index, {account.user_id: account.balance})
+
     def show_new_feats(self) -> None:
         """Put the feats that this change has awarded on their seats, to be shown with the results."""
         for index, holder in enumerate(self.state.holders):

@@ -25,14 +25,13 @@ def situation_to_judge(change: TableChange, index: int) -> Situation | None:
     odds = change.odds.known(round_.rules)
     if odds is None or not change.stakes.are_credits or not round_.awaits(index):
         return None
-    user_id = change.state.holders[index].user_id
-    balances = {user_id: change.book.open_account(user_id).balance}
-    choices = affordable(round_, index, change.stakes.free_funds(change.state, round_, index, balances))
+    choices = affordable(round_, index, change.free_funds(index))
     return situation_of_seat(odds, round_, index, choices) if len(choices) > 1 else None
 
 
 def note_hint(change: TableChange, index: int) -> None:
-    holder, situation = change.state.holders[index], situation_to_judge(change, index)
+    situation = situation_to_judge(change, index)
+    holder = change.state.holders[index]
     if situation and not holder.was_hinted:
         slips = (*holder.slips, Slip(holder.decisions, situation))
         change.update_holder(index, replace(holder, decisions=holder.decisions + 1, slips=slips, was_hinted=True))

@@ -53,6 +53,16 @@ async def test_a_double_that_just_fits_is_made(world, stack):
     assert await world.balance(ADA) == 800
 
 
+async def test_a_double_that_the_new_day_allows_is_made_and_judged(world, stack):
+    await limit(world, loss=100)
+    await world.lose(stack, ADA, 50)
+    stack("5 6 6 T T T")
+    await world.solo(ADA, 50)
+    world.clock.step(DAY / 2)
+    await world.play(ADA, "double")
+    assert (await world.balance(ADA), (await world.account(ADA)).best_moves) == (1050, 1)
+
+
 async def test_a_hand_in_play_counts_against_a_bet_on_the_next(world, stack):
     await limit(world, loss=100, hands=2)
     stack("T T 7 T 7 T")

@@ -15,7 +15,7 @@ from blackjack.engine.hands import Move
 from blackjack.moderation import closing, imports, members, new_season, undo
 from blackjack.moderation.settings import change_setting
 from blackjack.moderation.sheets import Balance
-from blackjack.privacy import breaks, deletion
+from blackjack.privacy import breaks, deletion, limits
 from blackjack.reports import leaderboards
 from blackjack.tables.actions import bets, moves, seats, solo
 from blackjack.tables.betting import BetOnButton, BetOnShow, UsualBet
@@ -65,6 +65,7 @@ IN_ONE_COMMIT = {
     "close": 1,
     "delete": 1,
     "take_break": 0.5,
+    "set_limits": 2,
 }
 IN_SEVERAL_COMMITS = {"setting": 5, "reset_all": 1.2, "import_balances": 1.5, "windfall": 2, "undo": 6}
 """Such an action is half done when a commit fails, which tests of its own cover."""
@@ -298,6 +299,14 @@ class Crowd:
     async def take_break(self, caller):
         verdict = self.players.take_break(caller.user_id, 90)
         await self.hear("breaks", verdict, breaks.take_break(self.tables, caller, 90), lambda until: until)
+
+    async def set_limits(self, caller):
+        """Few users have limits, so that the rest play freely."""
+        caller = self.someone(self.random.choice(USERS[-2:]), caller.channel_id)
+        loss, hands = self.random.choice([0, 12, 30, 200]), self.random.choice([0, 1, 2, 20])
+        request = limits.set_limits(self.tables, caller, read_amount(str(loss)), hands)
+        verdict = self.players.set_limits(caller.user_id, loss, hands)
+        await self.hear("own limits", verdict, request, lambda found: (found[0].net_today, found[0].rounds_today))
 
     async def delete(self, caller):
         await self.hear("deletions", self.players.delete(caller.user_id), deletion.delete(self.tables, caller.user_id))

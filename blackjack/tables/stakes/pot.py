@@ -72,6 +72,8 @@ class Pot:
         for user_id in self._tournament.refundable:
             account = self._book.open_account(user_id)
             self._book.post_in_season(account, season, EntryReason.REFUND, self._change.next_entry_key(), self._buy_in)
+            if self._tournament.paid_on.get(user_id) == self._book.today.number:
+                count_play(self._book, account, self._buy_in)
             self._uncount_gift(account)
 
     def disown_forfeit(self, user_id: int) -> None:

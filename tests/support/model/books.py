@@ -1,5 +1,6 @@
 """Wallets, seasons and settings."""
 
+import math
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -59,6 +60,28 @@ class Change:
 
 
 @dataclass
+class Cap:
+    """A player's own limit. Infinity is none."""
+
+    limit: float = math.inf
+    coming: tuple | None = None
+    """A looser limit, and when it is due."""
+
+    def at(self, now):
+        if self.coming and now >= self.coming[1]:
+            self.limit, self.coming = self.coming[0], None
+        return self.limit
+
+    def choose(self, limit, now):
+        if limit <= self.at(now):
+            self.limit, self.coming = limit, None
+        elif self.coming and limit <= self.coming[0]:
+            self.coming = limit, self.coming[1]
+        else:
+            self.coming = limit, int(now) + 86_400
+
+
+@dataclass
 class Limits:
     """What outlasts the deletion of an account."""
 
@@ -67,6 +90,10 @@ class Limits:
     daily_on: date | None = None
     rescued_at: int = 0
     rescues: Counter = field(default_factory=Counter)
+    loss: Cap = field(default_factory=Cap)
+    hands: Cap = field(default_factory=Cap)
+    net: Counter = field(default_factory=Counter)
+    rounds: Counter = field(default_factory=Counter)
     given: Counter = field(default_factory=Counter)
     received: Counter = field(default_factory=Counter)
 

@@ -1,5 +1,6 @@
 """What the bot must answer when a player bets, pays for a move, claims, gives, enters, pauses or deletes."""
 
+import math
 from copy import copy
 from dataclasses import dataclass
 from decimal import Decimal, InvalidOperation
@@ -99,6 +100,7 @@ class Players:
         funds, lowest = member.balance + table.bets.get(user, 0), books.credits("min_bet")
         amount, refusals = self._amount(user, key, bet, funds, lowest, books.credits("max_bet"), "short")
         refusals |= self._may_not_start(member)
+        refusals |= self._past_own_limits(member, max(amount, lowest) - table.bets.get(user, 0), 1 + table.plays(user))
         refusals |= those_that_apply(
             broke=funds < lowest,
             table_full=user not in table.players and len(table.players) >= books.setting("seats"),
@@ -146,7 +148,8 @@ class Players:
         if table.tournament:
             refusals = those_that_apply(short_of_chips=cost + table.in_play(user) > table.tournament.chips[user])
         else:
-            refusals = those_that_apply(short=cost > self.books.members[user].balance)
+            member = self.books.members[user]
+            refusals = those_that_apply(short=cost > member.balance) | self._past_own_limits(member, cost or None)
         in_credits = table.tournament is None
 
         def accept():
@@ -190,6 +193,7 @@ class Players:
             buy_in = 100 * min(50, fits) if asked is None else asked
             refusals |= those_that_apply(buy_in_over_cap=self._cap_left_to_receive(member) < 2 * buy_in)
         refusals |= those_that_apply(free_tournaments_only=buy_in and not books.setting("gifts"))
+        refusals |= self._past_own_limits(member, buy_in or None, tournament.hands if tournament else hands or 10)
 
         def accept():
             assert self._staked(user).held == buy_in, "another amount was staked"
@@ -310,6 +314,18 @@ class Players:
             season_ending=member.season < self.books.season,
         )
 
+    def _past_own_limits(self, member, stake, rounds=0):
+        """`stake` is what would be added to all that they have at stake, or None if nothing would be staked."""
+        limits, today, now = member.limits, self.books.calendar.today, self.books.now()
+        loses_too_much = stake is not None and member.held + stake - limits.net[today] > limits.loss.at(now)
+        plays_too_much = rounds and limits.rounds[today] + rounds > limits.hands.at(now)
+        return those_that_apply(
+            over_loss_limit=loses_too_much,
+            loss_limit_reached=loses_too_much,
+            over_hands_limit=plays_too_much,
+            hands_limit_reached=plays_too_much,
+        )
+
     def _may_not_give(self, member, amount):
         return those_that_apply(
             short=amount > member.balance,
@@ -331,6 +347,18 @@ class Players:
             limits = self.books.open(user).limits
             limits.break_until = max(limits.break_until, int(self.books.now()) + seconds)
             return limits.break_until
+
+        return Verdict(set(), accept)
+
+    def set_limits(self, user, loss, hands):
+        def accept():
+            member, today, now = self.books.open(user), self.books.calendar.today, self.books.now()
+            member.limits.loss.choose(100 * loss or math.inf, now)
+            member.limits.hands.choose(hands or math.inf, now)
+            table = self.tables[member.table]
+            if user in table.bets and not table.tournament:
+                assert not self._past_own_limits(member, 0, 1 + table.plays(user)), "a bet past a limit stayed"
+            return member.limits.net[today], member.limits.rounds[today]
 
         return Verdict(set(), accept)
 

@@ -78,6 +78,8 @@ class Tables:
         table.open = state.open
         had_stakes = {user for user in table.players | table.dealt.keys() if user in table.bets or table.plays(user)}
         results = self._see_round(table, state, round_)
+        for user in results:
+            self.books.open(user).limits.rounds[self.books.calendar.today] += 1
         table.players = set(state.players) if state.open else set()
         table.bets = {user: state.players[user].bet for user in table.players if state.players[user].bet}
         table.last_bets = {user: bet for user, bet in (table.last_bets | table.bets).items() if user in table.players}
@@ -118,6 +120,7 @@ class Tables:
         for user, net in results.items():
             member = self._sit(user, key)
             member.add(net)
+            member.limits.net[self.books.calendar.today] += net
             member.has_played = True
             self.books.note(member, net)
             self.results += 1
@@ -178,6 +181,8 @@ class Tables:
         for user in tournament.refundable:
             member = self.books.members[user]
             member.limits.given[tournament.paid_on[user]] -= tournament.buy_in
+            if tournament.paid_on[user] == self.books.calendar.today:
+                member.limits.net[self.books.calendar.today] += tournament.buy_in
             self.results += 1
             if member.season > tournament.season:
                 member.closed_at[tournament.season] += tournament.buy_in
@@ -200,6 +205,7 @@ class Tables:
 
     def _end_stake(self, user, net):
         member = self.books.members[user]
+        member.limits.net[self.books.calendar.today] += net
         self.books.pay(member, net)
         self.books.release(member)
         self.results += bool(net)
