@@ -11,13 +11,14 @@ from storage.book import Book
 
 
 class Slip(Struct, frozen=True):
-    """A decision that its player did not know: they asked for a hint, or made a move that was not the best."""
+    """A decision that its player did not know: they missed the best move, asked for it, or made no move."""
 
     position: int
     """Among the seat's decisions, from 0."""
-    situation: Situation
+    situation: Situation | None = None
+    """None if they made no move, which does not show what they have to learn."""
     move: Move | None = None
-    """None for a hint."""
+    """None unless they missed the best one."""
 
 
 class SettledSeat(Struct, frozen=True):

@@ -113,6 +113,10 @@ class Round:
             return seat.hands[seat.active].bet
         return 0
 
+    def added_risk(self, index: int, move: Move) -> int:
+        """What a move adds to the most that the seat can lose. A blackjack cannot lose, insured or not."""
+        return 0 if self.seats[index].hands[0].natural else self.cost(index, move)
+
     def apply(self, index: int, move: Move) -> list[Seat]:
         """Play a move. Returns the seat as it looks at once, then after each card dealt to a split hand."""
         forced = move is Move.STAND_ALL or move is Move.WITHDRAW

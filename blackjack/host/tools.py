@@ -68,7 +68,8 @@ async def forget(config: Config, server: int | None, user: int | None) -> None:
                     if table.has_cards(user):
                         await change_table(tables, table, lambda change: change.seating.close(change))
                 await deletion.delete(tables, user)
-            print(f"Erased user {user} from {len(server_ids)} servers.")
+            print(f"Erased user {user}. Servers that had their data: {len(server_ids)}.")
+            print("As after `/account delete`, each keeps a keyed hash of the id, with any ban, break and limits.")
         await database.compact()
     print("Backups keep what they held until they are rotated out or deleted.")
 

@@ -1,11 +1,12 @@
 """The daily challenge: the same ten situations for a whole server, and one attempt at them for each member.
 
-They are drawn from the system's randomness when the day's first player asks, and stored with their rules and values.
+They are drawn from a secret, random seed when the day's first player asks, and stored with their rules and values.
 So nobody can know them beforehand, and neither a restart nor a change of rules alters them.
 """
 
 import math
 import secrets
+from random import Random
 
 import msgspec
 from msgspec import Struct
@@ -15,9 +16,10 @@ from blackjack.core.feats import NO_FEATS, Feat, award
 from blackjack.core.member import Caller
 from blackjack.core.server import Server
 from blackjack.engine.hands import Move
+from blackjack.engine.rules import CREDIT
 from blackjack.learning.advice import advise
 from blackjack.learning.lessons import note_miss
-from blackjack.learning.practice import NOTIONAL_BET, Verdict
+from blackjack.learning.practice import Verdict
 from blackjack.learning.refusals import AttemptUsed, ChallengeOver
 from blackjack.odds.puzzles import PUZZLES, deal_puzzles
 from blackjack.odds.situations import Situation
@@ -27,9 +29,9 @@ from storage.rows import Account, ChallengeRow
 
 FULL_POINTS = 100
 PERFECT_SCORE = PUZZLES * FULL_POINTS
+CHALLENGE_BET = 1000 * CREDIT
+"""What a move is priced on. It is large, so that guessing keeps about half the points, and not nearly all."""
 _SERVERS_KEPT = 500
-
-chance = secrets.SystemRandom()
 
 
 class Attempt(Struct, frozen=True):
@@ -52,8 +54,8 @@ class Attempt(Struct, frozen=True):
 
 
 def points_for(situation: Situation, move: Move) -> int:
-    """What is kept of a bet of 100. The cost is rounded up, so that only the best move keeps it all."""
-    return max(FULL_POINTS - math.ceil(FULL_POINTS * situation.cost_of(move)), 0)
+    """A point for each credit that is not given away. The cost is rounded up, so only the best move keeps them all."""
+    return max(FULL_POINTS - math.ceil(situation.cost_of(move) * CHALLENGE_BET / CREDIT), 0)
 
 
 class Challenges:
@@ -82,7 +84,7 @@ class Challenges:
             return attempt, _record_answer(book, account, attempt)
 
         attempt, feats = await server.commit([caller.user_id], store)
-        return attempt, Verdict(advise(situations[index], NOTIONAL_BET), attempt.moves[index], feats)
+        return attempt, Verdict(advise(situations[index], CHALLENGE_BET), attempt.moves[index], feats)
 
     async def share(self, server: Server, user_id: int, day: int) -> Attempt:
         """Mark a finished attempt as shared, and return it as it was before."""
@@ -102,7 +104,7 @@ class Challenges:
         if stored := await self._stored(server, day):
             return stored
         odds = await server.runtime.odds.wait_for(server.settings.rules)
-        dealt = msgspec.json.encode(deal_puzzles(odds, chance))
+        dealt = msgspec.json.encode(deal_puzzles(odds, Random(secrets.randbits(256))))
         await server.commit((), lambda book: book.save(ChallengeRow(server.id, day, int(book.now), dealt)))
         # Someone else may have dealt it at the same moment, and the first to be stored stands.
         return await self._stored(server, day)

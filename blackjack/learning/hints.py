@@ -5,11 +5,9 @@ from msgspec import Struct
 from blackjack.core.refusals import CoachNotReady
 from blackjack.learning.advice import Advice, advise
 from blackjack.learning.refusals import HintsOff, NoHintsInTournaments
-from blackjack.odds.situations import situation_of_seat
 from blackjack.tables.change import TableChange
 from blackjack.tables.commit import change_table
-from blackjack.tables.grading import note_hint
-from blackjack.tables.live.table import Table
+from blackjack.tables.grading import note_hint, situation_to_judge
 from blackjack.tables.live.turns import seat_to_move
 from blackjack.tables.registry import Tables
 
@@ -28,29 +26,23 @@ async def hint(tables: Tables, key: str, user_id: int) -> Hint:
         raise NoHintsInTournaments
     if not tables.server.settings.table.hints:
         raise HintsOff
-    index, found = 0, None
+    index = 0
 
     def check() -> None:
-        nonlocal index, found
+        nonlocal index
         index = seat_to_move(table, user_id)
-        found = _hint_for(table, index)
+        assert table.round
+        tables.server.runtime.odds.prepare(table.round.rules)
 
-    def act(change: TableChange) -> None:
-        note_hint(change, index)
-        change.is_seen = False
-
-    await change_table(tables, table, act, check=check)
-    assert found
-    return found
+    return await change_table(tables, table, lambda change: _give_hint(change, index), check=check)
 
 
-def _hint_for(table: Table, index: int) -> Hint:
-    round_, record, cache = table.round, table.state.record, table.server.runtime.odds
+def _give_hint(change: TableChange, index: int) -> Hint:
+    round_, record, situation = change.round, change.state.record, situation_to_judge(change, index)
     assert round_ and record
-    cache.prepare(round_.rules)
-    odds = cache.known(round_.rules)
-    if odds is None:
+    if situation is None:
         raise CoachNotReady
-    seat = round_.seats[index]
-    advice = advise(situation_of_seat(odds, round_, index, table.choices(index)), record.deal.bets[index])
+    note_hint(change, index, situation)
+    change.is_seen = False
+    seat, advice = round_.seats[index], advise(situation, record.deal.bets[index])
     return Hint(advice, hand_number=1 if round_.insuring else seat.active + 1, hands_held=len(seat.hands))

@@ -46,6 +46,8 @@ class Review(Struct, frozen=True):
 def record_slips(book: Book, settled: SettledRound) -> None:
     for holder in settled.seats:
         for slip in holder.slips:
+            if slip.situation is None:
+                continue
             account, spot = book.account_in(holder.season, holder.user_id), slip.situation.spot
             note_miss(book, holder.user_id, spot)
             if slip.move is None:

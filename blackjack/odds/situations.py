@@ -36,6 +36,10 @@ class Situation(Struct, frozen=True, omit_defaults=True):
         return Move.DECLINE in self.values
 
     @property
+    def has_choice(self) -> bool:
+        return len(self.values) > 1
+
+    @property
     def spot(self) -> Spot:
         return INSURANCE if self.is_insurance else Spot.of([VALUES[card] for card in self.cards], VALUES[self.upcard])
 
@@ -51,7 +55,7 @@ class Situation(Struct, frozen=True, omit_defaults=True):
 
     @property
     def is_close_call(self) -> bool:
-        return len(self.values) > 1 and self.margin < _CLOSE_CALL
+        return self.has_choice and self.margin < _CLOSE_CALL
 
     @property
     def turns_on_its_cards(self) -> bool:

@@ -12,6 +12,7 @@ from blackjack.odds.values import POINTS, all_hands
 
 _LONGEST_DEALT = 4
 _SIZES_OF_DRAWN_HANDS = (3, 3, 4)
+_CARDS_BY_POINTS = {points: [card for card in DECK if VALUES[card] == points] for points in POINTS}
 
 
 class HandKind(StrEnum):
@@ -82,9 +83,8 @@ def deal_spot(spot: Spot, chance: Random) -> tuple[tuple[Card, ...], Card]:
         # A hand that began with two aces would have been split.
         size = chance.choice(_SIZES_OF_DRAWN_HANDS)
         hands = [points for points in hands if len(points) == size and points[1] != ACE] or hands
-    deck = chance.sample(DECK, len(DECK))
-    dealt = []
+    dealt: list[Card] = []
     for points in (*chance.choice(hands), spot.up):
-        dealt.append(next(card for card in deck if VALUES[card] == points and card not in dealt))
+        dealt.append(chance.choice([card for card in _CARDS_BY_POINTS[points] if card not in dealt]))
     *cards, upcard = dealt
     return (*chance.sample(cards[:2], 2), *cards[2:]), upcard

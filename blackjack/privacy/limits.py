@@ -5,7 +5,7 @@ from blackjack.core.server import Server
 from blackjack.tables.change import TableChange
 from blackjack.tables.commit import change_user
 from blackjack.tables.registry import Tables
-from blackjack.tables.stakes.credits import return_bet_past_limits
+from blackjack.tables.seating.base import TakenBack
 from blackjack.text.amounts import Exact, TypedAmount
 from blackjack.wallets.limits import MAX_GRANT
 from blackjack.wallets.own_limits import OwnLimits, choose_limits, own_limits
@@ -21,16 +21,15 @@ async def limits_of(server: Server, user_id: int) -> OwnLimits:
 
 async def set_limits(
     tables: Tables, caller: Caller, loss: TypedAmount | None, hands: int | None
-) -> tuple[OwnLimits, int]:
-    """0 lifts a limit, and None leaves it. Also returns the bet, not yet dealt, that had to be given back, or 0."""
+) -> tuple[OwnLimits, TakenBack | None]:
+    """0 lifts a limit, and None leaves it. Also returns any stake that no longer fits, and so was given back."""
     most_lost = None if loss is None else _amount_of(loss)
 
-    def act(book: Book, changes: list[TableChange]) -> tuple[OwnLimits, int]:
+    def act(book: Book, changes: list[TableChange]) -> tuple[OwnLimits, TakenBack | None]:
         account = book.open_account(caller.user_id, caller.name)
         choose_limits(book, account, most_lost, hands)
-        for_credits = [change for change in changes if change.stakes.are_credits]
-        returned = sum([return_bet_past_limits(change, caller.user_id) for change in for_credits])
-        return own_limits(book, account), returned
+        taken_back = [change.seating.keep_to_own_limits(change, caller.user_id) for change in changes]
+        return own_limits(book, account), next(filter(None, taken_back), None)
 
     return await change_user(tables, caller.user_id, act)
 

@@ -15,10 +15,8 @@ from blackjack.core.settled import RoundRecorder
 from blackjack.engine.hands import Seat
 from blackjack.engine.round import Round
 from blackjack.tables.stored import SeatHolder, TableState
-from blackjack.wallets.own_limits import left_to_stake
 from storage.book import Book
 from storage.errors import LedgerError
-from storage.rows import Account
 
 if TYPE_CHECKING:
     from blackjack.tables.seating.base import Seating
@@ -78,19 +76,15 @@ class TableChange:
             return None
         return index
 
+    def rounds_in_play(self, user_id: int) -> int:
+        return 0 if self.unpaid_seat(user_id) is None else 1
+
     def update_player(self, user_id: int, **fields: Unpack[PlayerFields]) -> None:
         self.state.players[user_id] = replace(self.state.players[user_id], **fields)
 
     def update_holder(self, index: int, holder: SeatHolder) -> None:
         holders = self.state.holders
         self.state.holders = (*holders[:index], holder, *holders[index + 1 :])
-
-    def free_funds(self, index: int) -> int:
-        """What a seat can put on a move now. Its own limit may have eased since the table last changed."""
-        assert self.round
-        account = self.book.open_account(self.state.holders[index].user_id)
-        self._note_own_limit(index, account)
-        return self.stakes.free_funds(self.state, self.round, index, {account.user_id: account.balance})
 
     def show_new_feats(self) -> None:
         """Put the feats that this change has awarded on their seats, to be shown with the results."""
@@ -111,21 +105,12 @@ class TableChange:
         state = self.state
         state.open = state.open and bool(state.players or state.round_is_unpaid)
         state.version += 1
-        for index, holder in enumerate(state.holders):
-            if holder.user_id and (account := self.book.find(holder.user_id)):
-                self.balances[holder.user_id] = account.balance
-                self._note_own_limit(index, account)
+        accounts = [self.book.find(holder.user_id) for holder in state.holders if holder.user_id]
+        self.balances = {account.user_id: account.balance for account in accounts if account}
         at_stake = self.stakes.at_stake(state, self.round)
         held = self.book.holds_at(self.key, self.before.user_ids() | state.user_ids())
         if at_stake != held:
             raise LedgerError(f"table {self.key} has {at_stake} at stake, but the ledger holds {held}")
-
-    def _note_own_limit(self, index: int, account: Account) -> None:
-        """It is kept on the seat, so that a move that would pass it is off like a move that cannot be paid for."""
-        holder = self.state.holders[index]
-        left = left_to_stake(self.book, account) if self.state.round_is_unpaid else None
-        if left != holder.left_to_stake:
-            self.update_holder(index, replace(holder, left_to_stake=left))
 
 
 class ChangingTable(Protocol):

@@ -8,7 +8,7 @@ from blackjack.engine.payout import Payout
 from blackjack.engine.round import Deal, Round
 from blackjack.engine.rules import Rules
 from blackjack.tables.change import TableChange
-from blackjack.tables.grading import grade, situation_to_judge
+from blackjack.tables.grading import grade, note_unanswered, situation_to_judge
 from blackjack.tables.stored import (
     RecordedMove,
     RoundRecord,
@@ -68,6 +68,13 @@ def stand(change: TableChange, user_id: int) -> None:
         return
     if change.round.awaits(index) or not change.round.seats[index].done:
         play(change, index, Move.STAND_ALL)
+
+
+def walk_away(change: TableChange, user_id: int) -> None:
+    """Stand as someone who leaves, and so leaves any open decision unanswered."""
+    if (index := change.unpaid_seat(user_id)) is not None:
+        note_unanswered(change, index, situation_to_judge(change, index))
+    stand(change, user_id)
 
 
 def _lasting_shoe(state: TableState, rules: Rules) -> bytes | None:

@@ -1,6 +1,6 @@
-"""Judges each move against the best one that its player could pay for. The seat keeps the marks until it is paid.
+"""Judges each move against the best one that its player could make. The seat keeps the marks until it is paid.
 
-An obvious stand is no decision. A decision with a hint counts when the hint is given, as one that was not known.
+An obvious stand is no decision. Any other that is dodged, by a hint, a timeout or leaving, counts as not known.
 """
 
 from msgspec.structs import replace
@@ -11,6 +11,7 @@ from blackjack.engine.round import Round
 from blackjack.odds.situations import Situation, situation_of_seat
 from blackjack.tables.change import TableChange
 from blackjack.tables.stored import SeatHolder
+from blackjack.wallets import own_limits
 
 
 def affordable(round_: Round, index: int, funds: int) -> list[Move]:
@@ -19,30 +20,42 @@ def affordable(round_: Round, index: int, funds: int) -> list[Move]:
 
 
 def situation_to_judge(change: TableChange, index: int) -> Situation | None:
-    """None in a tournament, before the odds are worked out, and where the seat has no choice to make."""
+    """None in a tournament, before the odds are worked out, and for a seat that is not awaited.
+
+    A move that would pass the player's own limit is left out here. The table still offers it, as that limit is private.
+    """
     round_ = change.round
     assert round_
     odds = change.odds.known(round_.rules)
     if odds is None or not change.stakes.are_credits or not round_.awaits(index):
         return None
-    choices = affordable(round_, index, change.free_funds(index))
-    return situation_of_seat(odds, round_, index, choices) if len(choices) > 1 else None
+    account = change.book.open_account(change.state.holders[index].user_id)
+    moves = affordable(round_, index, account.balance)
+    allowed = [move for move in moves if own_limits.allows(change.book, account, round_.added_risk(index, move))]
+    return situation_of_seat(odds, round_, index, allowed)
 
 
-def note_hint(change: TableChange, index: int) -> None:
-    situation = situation_to_judge(change, index)
+def note_hint(change: TableChange, index: int, situation: Situation) -> None:
+    """It counts at once, so that nothing that follows can hide it."""
     holder = change.state.holders[index]
-    if situation and not holder.was_hinted:
-        slips = (*holder.slips, Slip(holder.decisions, situation))
-        change.update_holder(index, replace(holder, decisions=holder.decisions + 1, slips=slips, was_hinted=True))
+    if situation.has_choice and not holder.was_hinted:
+        change.update_holder(index, replace(_not_known(holder, Slip(holder.decisions, situation)), was_hinted=True))
+
+
+def note_unanswered(change: TableChange, index: int, situation: Situation | None) -> None:
+    holder = change.state.holders[index]
+    if situation and situation.has_choice and not situation.is_obvious_stand and not holder.was_hinted:
+        change.update_holder(index, _not_known(holder, Slip(holder.decisions)))
 
 
 def grade(change: TableChange, index: int, situation: Situation | None, move: Move, timed_out: bool) -> None:
-    """A timeout costs what it gave away, but is no decision. Leaving the table is not judged at all."""
+    """What a timeout gives away is the player's doing, and so no bad luck. Leaving the table has no such cost."""
     assert change.state.record
+    if timed_out:
+        note_unanswered(change, index, situation)
     holder = change.state.holders[index]
     is_leaving = move in (Move.STAND_ALL, Move.WITHDRAW) and not timed_out
-    if situation and not is_leaving:
+    if situation and situation.has_choice and not is_leaving:
         cost = situation.cost_of(Move.STAND if move is Move.STAND_ALL else move)
         if not timed_out:
             holder = _after_mistake(holder, situation, move) if cost else _after_best_move(holder, situation)
@@ -63,5 +76,9 @@ def _after_best_move(holder: SeatHolder, situation: Situation) -> SeatHolder:
 
 
 def _after_mistake(holder: SeatHolder, situation: Situation, move: Move) -> SeatHolder:
-    decisions = holder.decisions if holder.was_hinted else holder.decisions + 1
-    return replace(holder, decisions=decisions, slips=(*holder.slips, Slip(decisions - 1, situation, move)))
+    position = holder.decisions - 1 if holder.was_hinted else holder.decisions
+    return _not_known(holder, Slip(position, situation, move))
+
+
+def _not_known(holder: SeatHolder, slip: Slip) -> SeatHolder:
+    return replace(holder, decisions=slip.position + 1, slips=(*holder.slips, slip))

@@ -69,8 +69,6 @@ class SeatHolder(Struct, frozen=True, omit_defaults=True):
     """Whether they have had a hint for the move that they are to make."""
     feats: int = 0
     """The bits of those that this round was the first to earn them."""
-    left_to_stake: int | None = None
-    """What their own limit on losses lets them add to their stake, if they have set one."""
 
 
 class RecordedMove(Struct, frozen=True, array_like=True):

@@ -14,13 +14,14 @@ MAX_BONUS_DAYS = 5
 
 
 class Claim(Struct, frozen=True):
-    """What was claimed. The last three concern the daily alone."""
+    """What was claimed. `next_at`, `streak` and `bonus` concern the daily alone."""
 
     amount: int
     balance: int
     next_at: int = 0
     streak: int = 0
     bonus: int = 0
+    is_last_rescue: bool = False
 
 
 async def daily(server: Server, caller: Caller) -> Claim:
@@ -60,6 +61,6 @@ async def rescue(server: Server, caller: Caller) -> Claim:
         account.rescued += amount
         account.rescues = rescues_today(book, account) + 1
         account.rescue_at = max(int(book.now), book.today.starts_at)
-        return Claim(amount, account.balance)
+        return Claim(amount, account.balance, is_last_rescue=account.rescues >= economy.rescues_per_day)
 
     return await server.commit([caller.user_id], claim)

@@ -4,7 +4,7 @@ The day's play is always counted, so a cap that is set at noon takes in the morn
 """
 
 from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from blackjack.core.settled import SettledRound
 from blackjack.wallets.refusals import HandsLimitReached, LossLimitReached, OverHandsLimit, OverLossLimit
@@ -43,8 +43,21 @@ class OwnLimits(Struct, frozen=True):
     hands: Cap
     net_today: int
     rounds_today: int
+    at_stake: int
     now: float
     day_ends_at: int
+
+    @property
+    def left_to_stake(self) -> int | None:
+        """What could be staked on top of all that is at stake, and lost with it, within the cap. None without one."""
+        limit = self.loss.in_force(self.now)
+        return max(limit + self.net_today - self.at_stake, 0) if limit else None
+
+    @property
+    def rounds_left(self) -> int | None:
+        """None without a cap. A round in play is not counted yet."""
+        limit = self.hands.in_force(self.now)
+        return max(limit - self.rounds_today, 0) if limit else None
 
 
 def _is_looser(limit: int, than: int) -> bool:
@@ -58,6 +71,7 @@ def own_limits(book: Book, account: Account) -> OwnLimits:
         hands=Cap(account.hands_limit, account.old_hands_limit, account.old_hands_limit_until),
         net_today=account.day_net if has_played_today else 0,
         rounds_today=account.day_rounds if has_played_today else 0,
+        at_stake=account.held,
         now=book.now,
         day_ends_at=book.today.ends_at,
     )
@@ -77,46 +91,34 @@ def choose_limits(book: Book, account: Account, loss: int | None, hands: int | N
 # Keeping to them
 
 
-def left_to_stake(book: Book, account: Account) -> int | None:
-    """What could be staked on top of all that is at stake, and lost with it, within the cap. None without a cap."""
-    if not (account.loss_limit or account.old_loss_limit):
-        return None
+def allows(book: Book, account: Account, stake: int, rounds: int = 0) -> bool:
+    if not (account.loss_limit or account.old_loss_limit or account.hands_limit or account.old_hands_limit):
+        return True
     limits = own_limits(book, account)
-    limit = limits.loss.in_force(book.now)
-    return max(limit + limits.net_today - account.held, 0) if limit else None
-
-
-def rounds_left(book: Book, account: Account) -> int | None:
-    """None without a cap. A round in play is not counted yet."""
-    if not (account.hands_limit or account.old_hands_limit):
-        return None
-    limits = own_limits(book, account)
-    limit = limits.hands.in_force(book.now)
-    return max(limit - limits.rounds_today, 0) if limit else None
-
-
-def allows(book: Book, account: Account, stake: int, rounds: int) -> bool:
-    to_stake, to_play = left_to_stake(book, account), rounds_left(book, account)
+    to_stake, to_play = limits.left_to_stake, limits.rounds_left
     return (to_stake is None or stake <= to_stake) and (to_play is None or rounds <= to_play)
 
 
-def require_stake_allowed(book: Book, account: Account, stake: int) -> None:
-    left = left_to_stake(book, account)
-    if left is None or stake <= left:
-        return
-    limit, until = own_limits(book, account).loss.in_force(book.now), book.today.ends_at
-    if not left and not account.held:
-        raise LossLimitReached(limit=limit, until=until)
-    raise OverLossLimit(limit=limit, left=left, until=until)
+def would_allow_again(book: Book, account: Account, stake: int, rounds: int) -> bool:
+    """For a stake that is already held."""
+    return allows(book, replace(account, held=account.held - stake), stake, rounds)
 
 
-def require_rounds_allowed(book: Book, account: Account, rounds: int, in_play: int = 0) -> None:
-    left = rounds_left(book, account)
-    if left is None or in_play + rounds <= left:
-        return
-    if left <= in_play:
+def require_may_bet(book: Book, account: Account, smallest_bet: int, rounds_in_play: int) -> None:
+    """Refuse someone whose limits have ended their day."""
+    if not allows(book, account, stake=0, rounds=rounds_in_play + 1):
         raise HandsLimitReached(count=own_limits(book, account).hands.in_force(book.now), until=book.today.ends_at)
-    raise OverHandsLimit(count=left, until=book.today.ends_at)
+    if not account.held and not allows(book, account, smallest_bet):
+        raise LossLimitReached(limit=own_limits(book, account).loss.in_force(book.now), until=book.today.ends_at)
+
+
+def require_allowed(book: Book, account: Account, stake: int, rounds: int = 0) -> None:
+    if allows(book, account, stake, rounds):
+        return
+    limits, until = own_limits(book, account), book.today.ends_at
+    if allows(book, account, stake):
+        raise OverHandsLimit(left=limits.rounds_left or 0, until=until)
+    raise OverLossLimit(limit=limits.loss.in_force(book.now), left=limits.left_to_stake or 0, until=until)
 
 
 # Counting the day's play

@@ -104,5 +104,5 @@ class HandsLimitReached(Refusal):
 
 
 class OverHandsLimit(Refusal):
-    count: int
+    left: int
     until: int

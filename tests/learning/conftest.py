@@ -1,11 +1,8 @@
-import random
-
 import pytest
 
-from blackjack.learning import challenge, practice
+from blackjack.learning import practice
 
 
 @pytest.fixture(autouse=True)
-def seeded(monkeypatch):
-    for module in (practice, challenge):
-        monkeypatch.setattr(module, "chance", random.Random(1))
+def seeded_practice():
+    practice.chance.seed(1)

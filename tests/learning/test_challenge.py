@@ -64,7 +64,7 @@ async def test_answers_that_race_count_once(world):
     assert len((await look(world)).moves) == 1
 
 
-@pytest.mark.parametrize(("cost", "points"), [(0, 100), (0.0001, 99), (0.085, 91), (0.995, 0), (2.4, 0)])
+@pytest.mark.parametrize(("cost", "points"), [(0, 100), (0.0001, 99), (0.0145, 85), (0.0995, 0), (2.4, 0)])
 def test_it_scores_the_value_kept(cost, points):
     situation = Situation(Rules(), (), 0, {Move.HIT: 0.0, Move.STAND: -cost})
     assert points_for(situation, Move.STAND) == points

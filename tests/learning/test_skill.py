@@ -1,8 +1,10 @@
 import pytest
 
 from blackjack.learning.hints import hint
+from blackjack.learning.lessons import owed_by
+from blackjack.moderation import closing
 from blackjack.tables.stored import TableKind
-from tests.support.world import ADA, BO, DAY
+from tests.support.world import ADA, BO, CHANNEL, DAY, MOD
 
 KEY = TableKind.SOLO.key(ADA)
 RIGHT, WRONG = "T 6 3 T 2", "T 7 3 T"
@@ -55,6 +57,22 @@ async def test_a_hinted_decision_counts_once_as_not_known_whatever_follows(world
         await world.play(ADA, "stand" if then == "restart" else then)
     await world.clock.advance(130)
     assert await counted(world) == (0, 1)
+
+
+@pytest.mark.parametrize(("names", "expected"), [(RIGHT, (0, 1)), ("T 7 7 T", (0, 0))])
+@pytest.mark.parametrize("how", ["leave", "timeout"])
+async def test_leaving_or_stalling_when_unsure_gains_nothing(world, stack, names, expected, how):
+    stack(names)
+    await world.solo(ADA)
+    await (world.leave(ADA) if how == "leave" else world.clock.advance(130))
+    assert (await counted(world), await owed_by(world.server, ADA)) == (expected, {})
+
+
+async def test_a_hand_that_a_moderator_stands_is_no_decision(world, stack):
+    stack(RIGHT)
+    await world.solo(ADA)
+    await closing.close_tables(world.tables, world.caller(MOD), CHANNEL, "")
+    assert await counted(world) == (0, 0)
 
 
 async def test_a_hint_covers_one_decision_and_neither_redraws_the_table_nor_buys_time(world, stack):

@@ -1,6 +1,7 @@
 import pytest
 
 from blackjack.engine.hands import Move
+from blackjack.learning.hints import hint
 from blackjack.privacy import deletion, limits
 from blackjack.tables.actions import seats
 from blackjack.text.amounts import read_amount
@@ -12,8 +13,8 @@ from tests.support.world import ADA, BO, DAY, HOUR, refused
 async def limit(world, loss=None, hands=None):
     """Returns the credits of any bet that came back."""
     typed = None if loss is None else read_amount(str(loss))
-    _, returned = await limits.set_limits(world.tables, world.caller(ADA), typed, hands)
-    return returned / 100
+    _, taken_back = await limits.set_limits(world.tables, world.caller(ADA), typed, hands)
+    return taken_back.amount / 100 if taken_back else 0
 
 
 async def test_a_bet_that_could_pass_the_cap_is_refused_and_wins_offset_losses(world, stack):
@@ -32,17 +33,53 @@ async def test_a_bet_that_could_pass_the_cap_is_refused_and_wins_offset_losses(w
 
 
 @pytest.mark.parametrize(("cards", "move"), [("5 6 6 T", "double"), ("8 6 8 T", "split"), ("9 A 9 7", "insure")])
-async def test_a_move_that_could_pass_the_cap_is_off_and_the_hand_finishes(world, stack, cards, move):
+async def test_a_move_that_could_pass_the_cap_is_refused_and_not_hinted_and_the_hand_finishes(
+    world, stack, cards, move
+):
     stack(cards)
     table = await world.solo(ADA, 100)
-    assert Move(move) in table.view().moves
+    public = table.view()
     await limit(world, loss=149)
-    await world.restart()
-    assert Move(move) not in world.tables.by_key[table.key].view().moves
+    assert table.view() == public
+    assert Move(move) not in (await hint(world.tables, table.key, ADA)).advice.worths
     with refused(OverLossLimit):
         await world.play(ADA, move)
     await world.play(ADA, "decline stand" if move == "insure" else "stand")
     assert (await world.account(ADA)).held == 0
+
+
+async def test_even_money_cannot_lose_and_so_passes_no_limit(world, stack):
+    await limit(world, loss=100)
+    stack("A A K T")
+    await world.solo(ADA, 100)
+    await world.play(ADA, "insure")
+    assert await world.balance(ADA) == 1100
+
+
+async def test_less_than_the_smallest_bet_ends_the_day(world, stack):
+    await limit(world, loss=100)
+    await world.lose(stack, ADA, 97)
+    with refused(LossLimitReached):
+        await world.solo(ADA, 5)
+
+
+async def test_tightening_leaves_a_lobby_but_not_a_tournament_that_has_started(world):
+    table = await world.lobby(ADA, BO, buy_in="50", hands=3)
+    assert await limit(world, loss=50, hands=3) == 0
+    assert (await limit(world, hands=2), list(table.state.players)) == (50, [BO])
+    await world.leave(BO)
+    await world.lobby(ADA, BO, buy_in="50", hands=2)
+    await seats.start_tournament(world.tables, world.caller(ADA))
+    assert (await limit(world, loss=1), list(table.state.players)) == (0, [ADA, BO])
+
+
+async def test_a_table_stops_waiting_for_someone_who_has_just_ended_their_day(world, stack):
+    stack("T T 7 T T T")
+    table = await world.shared_round(ADA, BO)
+    await world.clock.advance(35)
+    await world.join(BO)
+    await limit(world, hands=1)
+    assert [holder.user_id for holder in table.state.holders] == [BO]
 
 
 async def test_a_double_that_just_fits_is_made(world, stack):

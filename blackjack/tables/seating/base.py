@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Set
 from typing import ClassVar
 
+from msgspec import Struct
+
 from blackjack.core.member import Caller
 from blackjack.core.refusals import Refusal
 from blackjack.core.settings import TableSettings
@@ -21,6 +23,13 @@ class StakeElsewhereError(Exception):
 
     def __init__(self, table_key: str) -> None:
         self.table_key = table_key
+
+
+class TakenBack(Struct, frozen=True):
+    """A bet, or a place in a tournament with its buy-in."""
+
+    amount: int
+    was_buy_in: bool = False
 
 
 class Seating(ABC):
@@ -65,6 +74,10 @@ class Seating(ABC):
 
     @abstractmethod
     def leave(self, change: TableChange, user_id: int) -> None: ...
+
+    @abstractmethod
+    def keep_to_own_limits(self, change: TableChange, user_id: int) -> TakenBack | None:
+        """Take back what a user has staked, if no card is dealt for it yet and their own limits would now refuse it."""
 
     def forget(self, change: TableChange, user_id: int) -> None:
         """Drop the id and name of a user who has nothing at stake."""

@@ -27,11 +27,12 @@ from blackjack.tables.refusals import (
     TournamentRunning,
     TournamentTerms,
 )
-from blackjack.tables.seating.base import Seating, admit, deal_early, place_bet
+from blackjack.tables.seating.base import Seating, TakenBack, admit, deal_early, place_bet
 from blackjack.tables.stakes.chips import MIN_CHIP_BET, STARTING_CHIPS, can_bet
 from blackjack.tables.stakes.pot import DEFAULT_BUY_IN, MIN_ENTRANTS, Pot, default_buy_in, typed_buy_in
 from blackjack.tables.stored import Stage, TableState, Tournament
 from blackjack.text.amounts import TypedAmount
+from blackjack.wallets.own_limits import would_allow_again
 
 DEFAULT_HANDS = 10
 MAX_TOURNAMENT_HANDS = 50
@@ -90,6 +91,16 @@ class Entrants(Seating):
         else:
             Pot(change).forfeit(user_id)
         _unseat(change, user_id, Move.STAND_ALL)
+
+    def keep_to_own_limits(self, change: TableChange, user_id: int) -> TakenBack | None:
+        """Once it has started it plays on, as a dealt hand does."""
+        if not (_is_entered(change.state, user_id) and _is_at(change.state, Stage.LOBBY)):
+            return None
+        terms = _open_tournament(change)
+        if would_allow_again(change.book, change.book.open_account(user_id), terms.buy_in, terms.hands):
+            return None
+        self.leave(change, user_id)
+        return TakenBack(terms.buy_in, was_buy_in=True)
 
     def forget(self, change: TableChange, user_id: int) -> None:
         super().forget(change, user_id)

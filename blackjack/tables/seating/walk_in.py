@@ -8,7 +8,7 @@ from blackjack.engine.hands import Move
 from blackjack.tables import dealing
 from blackjack.tables.betting import AskedBet, typed_bet
 from blackjack.tables.change import TableChange
-from blackjack.tables.seating.base import Seating, admit, deal_early, place_bet
+from blackjack.tables.seating.base import Seating, TakenBack, admit, deal_early, place_bet
 from blackjack.tables.stakes.credits import return_bet, return_seats_stake
 from blackjack.tables.stored import Player, TableState
 from blackjack.text.amounts import TypedAmount
@@ -27,8 +27,16 @@ class WalkIn(Seating):
 
     def leave(self, change: TableChange, user_id: int) -> None:
         """A bet not yet dealt is returned. A dealt hand stands, and is paid with the round."""
-        dealing.stand(change, user_id)
+        dealing.walk_away(change, user_id)
         return_bet(change, user_id)
+
+    def keep_to_own_limits(self, change: TableChange, user_id: int) -> TakenBack | None:
+        player, account = change.state.players.get(user_id), change.book.open_account(user_id)
+        rounds = change.rounds_in_play(user_id) + 1
+        if not player or not player.bet or own_limits.would_allow_again(change.book, account, player.bet, rounds):
+            return None
+        return_bet(change, user_id)
+        return TakenBack(player.bet)
 
     def betting_ended(self, change: TableChange) -> None:
         dealing.deal(change)
@@ -102,6 +110,14 @@ class Shared(WalkIn):
         if change.state.players.pop(user_id, None) and _regulars_have_bet(change.state):
             deal_early(change)
 
+    def keep_to_own_limits(self, change: TableChange, user_id: int) -> TakenBack | None:
+        taken_back = super().keep_to_own_limits(change, user_id)
+        if user_id in change.state.players and not change.state.round_is_unpaid:
+            _note_if_sits_out(change, user_id)
+            if _regulars_have_bet(change.state):
+                deal_early(change)
+        return taken_back
+
     def after_deal(self, change: TableChange) -> None:
         for user_id, player in list(change.state.players.items()):
             if player.missed >= _MISSED_ROUNDS_TO_FREE_A_SEAT:
@@ -109,11 +125,8 @@ class Shared(WalkIn):
                 change.unseated.append(player.name)
 
     def after_round(self, change: TableChange) -> None:
-        lowest, book = change.stakes.limits(change.settings).lowest, change.book
-        for user_id, player in change.state.players.items():
-            account = book.find(user_id)
-            cannot_bet = account is not None and not _can_bet(book, account, lowest)
-            change.update_player(user_id, sits_out=cannot_bet and not player.bet)
+        for user_id in change.state.players:
+            _note_if_sits_out(change, user_id)
 
     def close(self, change: TableChange) -> None:
         super().close(change)
@@ -133,6 +146,12 @@ def choose_usual_bet(change: TableChange, caller: Caller, typed: TypedAmount) ->
 
 def still_to_bet(state: TableState) -> list[Player]:
     return [player for player in state.players.values() if not player.bet and not player.sits_out]
+
+
+def _note_if_sits_out(change: TableChange, user_id: int) -> None:
+    account, lowest = change.book.find(user_id), change.stakes.limits(change.settings).lowest
+    cannot_bet = account is not None and not _can_bet(change.book, account, lowest)
+    change.update_player(user_id, sits_out=cannot_bet and not change.state.players[user_id].bet)
 
 
 def _can_bet(book: Book, account: Account, lowest: int) -> bool:

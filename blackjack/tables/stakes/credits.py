@@ -2,8 +2,6 @@
 
 from collections.abc import Mapping
 
-from msgspec.structs import replace
-
 from blackjack.core.settings import BetLimits, Settings
 from blackjack.core.settled import SettledRound
 from blackjack.engine.hands import Move
@@ -35,24 +33,26 @@ class Credits(Stakes):
         return staked
 
     def free_funds(self, state: TableState, round_: Round, index: int, balances: Mapping[int, int]) -> int:
-        holder = state.holders[index]
-        balance = balances[holder.user_id]
-        return balance if holder.left_to_stake is None else min(balance, holder.left_to_stake)
+        return balances[state.holders[index].user_id]
 
     def take_bet(self, change: TableChange, user_id: int, asked: AskedBet) -> int:
         return_bet(change, user_id)
-        limits = self.limits(change.settings)
-        # These come first, so that nobody is offered the daily or a rescue for a bet that they may not place.
-        _require_own_limits_allow(change, user_id, limits.lowest)
+        book, limits = change.book, self.limits(change.settings)
+        # This comes first, so that nobody is offered the daily or a rescue for a bet that they may not place.
+        own_limits.require_may_bet(book, book.open_account(user_id), limits.lowest, change.rounds_in_play(user_id))
         account = solvent_account(change, user_id)
         usual = usual_bet_of(change.state.players[user_id], account, limits)
         bet = agreed_bet(asked, Bettor(change.key, change.state.round_number, usual, account.balance), limits)
+        own_limits.require_allowed(book, account, bet)
         _hold(change, user_id, EntryReason.BET, bet)
         account.last_bet, account.left_tournament_at = bet, 0
         return bet
 
     def add_to_stake(self, change: TableChange, index: int, move: Move, cost: int) -> None:
-        _hold(change, change.state.holders[index].user_id, EntryReason(move), cost)
+        assert change.round
+        user_id, at_risk = change.state.holders[index].user_id, change.round.added_risk(index, move)
+        own_limits.require_allowed(change.book, change.book.open_account(user_id), at_risk)
+        _hold(change, user_id, EntryReason(move), cost)
 
     def pay(self, change: TableChange, settled: SettledRound) -> None:
         book, key = change.book, change.round_entry_key()
@@ -88,19 +88,6 @@ def return_bet(change: TableChange, user_id: int) -> None:
         change.update_player(user_id, bet=0)
 
 
-def return_bet_past_limits(change: TableChange, user_id: int) -> int:
-    """Give back a bet that is not dealt yet, if the player's own limits would now refuse it. Returns its amount."""
-    player = change.state.players.get(user_id)
-    if player is None or not player.bet:
-        return 0
-    account, rounds = change.book.open_account(user_id), 1 + _rounds_in_play(change, user_id)
-    without_bet = replace(account, held=account.held - player.bet)
-    if own_limits.allows(change.book, without_bet, player.bet, rounds):
-        return 0
-    return_bet(change, user_id)
-    return player.bet
-
-
 def return_seats_stake(change: TableChange, index: int) -> None:
     """Give back all that a seat has staked in the round in play."""
     assert change.round
@@ -109,18 +96,7 @@ def return_seats_stake(change: TableChange, index: int) -> None:
     change.book.release(account, change.key, EntryReason.REFUND, key, stake, stake, number)
 
 
-def _rounds_in_play(change: TableChange, user_id: int) -> int:
-    return 0 if change.unpaid_seat(user_id) is None else 1
-
-
-def _require_own_limits_allow(change: TableChange, user_id: int, lowest: int) -> None:
-    book, account = change.book, change.book.open_account(user_id)
-    own_limits.require_rounds_allowed(book, account, rounds=1, in_play=_rounds_in_play(change, user_id))
-    own_limits.require_stake_allowed(book, account, lowest)
-
-
 def _hold(change: TableChange, user_id: int, reason: EntryReason, amount: int) -> None:
     account = change.book.open_account(user_id)
     require_funds(account, amount)
-    own_limits.require_stake_allowed(change.book, account, amount)
     change.book.hold(account, change.key, reason, change.next_entry_key(), amount)

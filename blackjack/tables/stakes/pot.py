@@ -18,7 +18,7 @@ from blackjack.wallets.limits import (
     count_as_received,
     giveable,
 )
-from blackjack.wallets.own_limits import count_play, require_rounds_allowed, require_stake_allowed
+from blackjack.wallets.own_limits import count_play, require_allowed
 from blackjack.wallets.reasons import EntryReason
 from blackjack.wallets.statistics import record_tournament_win
 from storage.rows import Account
@@ -52,8 +52,7 @@ class Pot:
         change, economy = self._change, self._change.settings.economy
         if self._buy_in and not economy.gifts:
             raise FreeTournamentsOnly
-        require_rounds_allowed(self._book, account, self._tournament.hands)
-        require_stake_allowed(self._book, account, self._buy_in)
+        require_allowed(self._book, account, self._buy_in, self._tournament.hands)
         self._reserve_for_each_entrant()
         count_as_given(self._book, account, economy, self._buy_in)
         self._book.hold(account, change.key, EntryReason.BUY_IN, change.next_entry_key(), self._buy_in)

@@ -32,7 +32,7 @@ async def limit(
     hands: app_commands.Range[int, 0, limits.MAX_HANDS_LIMIT] | None = None,
 ) -> None:
     if loss is None and hands is None:
-        found, returned = await limits.limits_of(request.server, request.user_id), 0
+        found, returned = await limits.limits_of(request.server, request.user_id), None
     else:
         typed = None if loss is None else request.words.read_limit(loss)
         found, returned = await limits.set_limits(request.tables, request.caller, typed, hands)

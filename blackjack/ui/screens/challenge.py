@@ -2,7 +2,7 @@
 
 from discord import ButtonStyle
 
-from blackjack.learning.challenge import FULL_POINTS, PERFECT_SCORE, Attempt
+from blackjack.learning.challenge import CHALLENGE_BET, FULL_POINTS, PERFECT_SCORE, Attempt
 from blackjack.learning.practice import Topic, Verdict
 from blackjack.odds.puzzles import PUZZLES
 from blackjack.text.words import Words
@@ -15,7 +15,7 @@ from blackjack.ui.screens.rules import dealer_summary
 from blackjack.ui.screens.style import GOLD, Look, embed_of, row
 
 _BEST, _CLOSE, _MISSED, _TO_COME = "🟩", "🟨", "🟥", "⬜"
-_CLOSE_POINTS = 95
+_CLOSE_POINTS = FULL_POINTS // 2
 
 
 def challenge_screen(look: Look, attempt: Attempt, in_server: bool) -> Payload:
@@ -43,7 +43,11 @@ def shared_result(words: Words, name: str, attempt: Attempt) -> Payload:
 def _question(look: Look, attempt: Attempt) -> Payload:
     words, index = look.words, len(attempt.moves)
     situation, title = attempt.situations[index], words.say("challenge.title", number=index + 1, count=PUZZLES)
-    note = _squares(attempt.points) if index else words.say("challenge.how", full=FULL_POINTS, at=attempt.ends_at)
+    note = (
+        _squares(attempt.points)
+        if index
+        else words.say("challenge.how", full=FULL_POINTS, bet=CHALLENGE_BET, at=attempt.ends_at)
+    )
     embed = question_embed(look, title, situation, [note])
     embed.set_footer(text=row(words.say("quiz.no_stake"), dealer_summary(words, situation.rules)))
     buttons = question_buttons(situation, f"puzzle:{attempt.day}:{index}")
@@ -55,7 +59,7 @@ def _result(words: Words, attempt: Attempt, in_server: bool) -> Payload:
     lines = [
         _squares(points),
         words.say("challenge.best_moves", best=points.count(FULL_POINTS), count=PUZZLES),
-        words.say("challenge.key", best=_BEST, close=_CLOSE, missed=_MISSED, within=FULL_POINTS - _CLOSE_POINTS),
+        words.say("challenge.key", best=_BEST, close=_CLOSE, missed=_MISSED),
         words.say("challenge.next", at=attempt.ends_at),
     ]
     embed = embed_of(words.say("challenge.result", points=sum(points), perfect=PERFECT_SCORE), lines, GOLD)

@@ -30,5 +30,7 @@ def daily_screen(words: Words, claim: Claim) -> Payload:
 
 
 def rescue_screen(words: Words, claim: Claim) -> Payload:
-    text = words.say("wallet.rescue", amount=claim.amount, balance=claim.balance)
-    return {"content": text, "view": button_controls(words, [_PLAY])}
+    lines = [words.say("wallet.rescue", amount=claim.amount, balance=claim.balance)]
+    if claim.is_last_rescue:
+        lines.append(words.say("wallet.last_rescue"))
+    return {"content": "\n".join(lines), "view": button_controls(words, [_PLAY])}

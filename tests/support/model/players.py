@@ -149,7 +149,8 @@ class Players:
             refusals = those_that_apply(short_of_chips=cost + table.in_play(user) > table.tournament.chips[user])
         else:
             member = self.books.members[user]
-            refusals = those_that_apply(short=cost > member.balance) | self._past_own_limits(member, cost or None)
+            refusals = those_that_apply(short=cost > member.balance)
+            refusals |= self._past_own_limits(member, cost if cost and not seat.hands[0].natural else None)
         in_credits = table.tournament is None
 
         def accept():

@@ -26,6 +26,8 @@ async def test_limits_show_what_holds_now_and_what_is_to_come(club):
     await club.slash(club.ada, "table", bet="300")
     tightened = await club.private(club.ada, "account limit", loss="0.2k", hands=50)
     assert_says(tightened, "at most 200 credits", "Hands: at most 50", "bet of 300 credits", "returned")
+    await club.slash(club.ada, "table", bet="60")
+    assert "Today 0 · 60 at stake · 140 to the limit" in await club.private(club.ada, "account limit")
     loosened = await club.private(club.ada, "account limit", loss="1,000")
     assert_says(loosened, "at most 200 credits", f"rises to 1,000 <t:{club.clock.now() + 86_400:.0f}:R>", "at most 50")
 

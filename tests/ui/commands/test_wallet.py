@@ -38,3 +38,13 @@ async def test_a_balance_tells_what_is_on_the_table(club, stack):
     stack("T 7 T T")
     await club.slash(club.ada, "blackjack", bet="25")
     assert await club.private(club.ada, "balance") == "You have 975 credits, and 25 more on the table."
+
+
+async def test_the_days_last_rescue_says_so(club):
+    await club.set(rescues_per_day=2, rescue_minutes=0)
+    said = []
+    for _ in range(2):
+        await club.slash(club.mod, "mod adjust", member=club.ada, amount="-all")
+        offer = await club.slash(club.ada, "blackjack")
+        said.append("last one today" in club.words(await club.press(club.ada, "Take rescue credits", offer)))
+    assert said == [False, True]

@@ -117,7 +117,7 @@ async def test_ones_own_limits(scene, stack):
         await scene.refused(BadLimit, scene.slash(ADA, "account limit", loss=loss))
     await scene.slash(ADA, "account limit", loss="30", hands=2)
     await scene.refused(OverLossLimit, scene.slash(ADA, "blackjack", bet="31"), "leaves 30,")
-    await scene.refused(OverHandsLimit, scene.slash(ADA, "tournament", buy_in="0"), "the 2 hands")
+    await scene.refused(OverHandsLimit, scene.slash(ADA, "tournament", buy_in="0"), "which is 2,")
     stack("T T 7 T")
     await scene.press(ADA, await scene.shown(ADA, "blackjack", bet="30"), "Stand")
     await scene.refused(LossLimitReached, scene.slash(ADA, "blackjack"), MIDNIGHT)
