@@ -143,5 +143,5 @@ def _record_answer(book: Book, account: Account, attempt: Attempt) -> Feat:
     points = attempt.points
     book.count_challenge_points(account, points[-1])
     if points[-1] < FULL_POINTS:
-        note_miss(book, account.user_id, attempt.situations[len(points) - 1].spot)
+        note_miss(book, account.user_id, attempt.situations[len(points) - 1], attempt.moves[-1])
     return award(account, Feat.PERFECT_CHALLENGE if sum(points) == PERFECT_SCORE else NO_FEATS)

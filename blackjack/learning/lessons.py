@@ -1,6 +1,8 @@
 """What a player has learnt, spot by spot. A spot that they miss is weak until they have got it right three times."""
 
 from blackjack.core.server import Server
+from blackjack.engine.hands import Move
+from blackjack.odds.situations import Situation
 from blackjack.odds.spots import Spot
 from storage.book import Book
 from storage.rows import Lesson
@@ -19,5 +21,7 @@ def set_owed(book: Book, user_id: int, spot: Spot, owed: int) -> None:
     book.save(Lesson(user_id, book.server_row.server_id, spot.key, int(book.now), owed))
 
 
-def note_miss(book: Book, user_id: int, spot: Spot) -> None:
-    set_owed(book, user_id, spot, ANSWERS_TO_MEND)
+def note_miss(book: Book, user_id: int, situation: Situation, move: Move | None) -> None:
+    """For a table or the challenge, which can deal a hand that is an exception to its spot. None is a hint."""
+    if move is None or not situation.is_missed_by_a_hair(move):
+        set_owed(book, user_id, situation.spot, ANSWERS_TO_MEND)

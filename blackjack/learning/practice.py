@@ -17,8 +17,9 @@ from blackjack.engine.rules import CREDIT, Rules
 from blackjack.learning.advice import Advice, advise
 from blackjack.learning.lessons import ANSWERS_TO_MEND, Owed, owed_by, set_owed
 from blackjack.learning.refusals import RulesChanged
-from blackjack.odds.situations import INSURANCE_ANSWERS, Situation, deal_situation, situation_of_cards
+from blackjack.odds.situations import INSURANCE_ANSWERS, Situation, deal_typical_situation, situation_of_cards
 from blackjack.odds.spots import INSURANCE, HandKind, Spot, all_spots
+from blackjack.odds.values import POINTS
 from storage.book import Book
 
 NOTIONAL_BET = 100 * CREDIT
@@ -42,7 +43,7 @@ class Topic(StrEnum):
 _KINDS = {Topic.HARD: HandKind.HARD, Topic.SOFT: HandKind.SOFT, Topic.PAIRS: HandKind.PAIR}
 
 Focus = Topic | Spot
-"""A spot stands for its hand against every upcard. Practice starts with it, and moves on once that hand is learnt."""
+"""A spot stands for its hand against every upcard. Practice starts with that spot."""
 
 
 class Drill(Struct, frozen=True):
@@ -50,6 +51,8 @@ class Drill(Struct, frozen=True):
 
     situation: Situation
     owed: int
+    focus_is_learnt: bool = False
+    """For practice of one hand."""
 
 
 class Verdict(Struct, frozen=True):
@@ -69,7 +72,8 @@ async def next_drill(server: Server, user_id: int, focus: Focus, after: Spot | N
     odds = await server.runtime.odds.wait_for(server.settings.rules)
     owed = await owed_by(server, user_id)
     spot = pick_spot(odds.rules, owed, focus, after)
-    return Drill(deal_situation(odds, spot, chance), owed.get(spot, 0))
+    is_learnt = isinstance(focus, Spot) and _hand_is_learnt(focus, owed)
+    return Drill(deal_typical_situation(odds, spot, chance), owed.get(spot, 0), is_learnt)
 
 
 async def answer_drill(
@@ -96,27 +100,33 @@ def pick_spot(rules: Rules, owed: Owed, focus: Focus, after: Spot | None) -> Spo
     spots = [spot for spot in [*all_spots(), INSURANCE] if spot != after and (rules.insurance or spot != INSURANCE)]
     if after is None and isinstance(focus, Spot) and focus in spots:
         return focus
-    spots = _within(focus, spots, owed)
+    spots = _within(focus, spots)
     weak = [spot for spot in spots if owed.get(spot)]
-    others = [spot for spot in spots if not owed.get(spot) and _interest(spot)]
+    others = [spot for spot in spots if not owed.get(spot) and _interest(spot, focus)]
     weak_share = 1 if after is None or not others else min(len(weak) / (len(weak) + 1), _MOST_WEAK_SHARE)
     if weak and chance.random() < weak_share:
         return chance.choices(weak, [owed[spot] for spot in weak])[0]
-    weights = [_interest(spot) * (1 if spot in owed else _NEW_WEIGHT) for spot in others]
+    weights = [_interest(spot, focus) * (1 if spot in owed else _NEW_WEIGHT) for spot in others]
     return chance.choices(others, weights)[0]
 
 
-def _within(focus: Focus, spots: list[Spot], owed: Owed) -> list[Spot]:
+def _within(focus: Focus, spots: list[Spot]) -> list[Spot]:
     if isinstance(focus, Topic):
         return [spot for spot in spots if focus is Topic.WEAK or spot.kind is _KINDS[focus]]
-    of_hand = [spot for spot in spots if spot.hand == focus.hand]
-    has_weak = any(owed.get(spot) for spot in of_hand)
-    has_new = any(spot not in owed and not spot.has_drawn and _interest(spot) for spot in of_hand)
-    return of_hand if has_weak or has_new else spots
+    # Insurance is a single spot, so other hands come between its turns.
+    return [spot for spot in spots if spot.hand == focus.hand or focus == INSURANCE]
 
 
-def _interest(spot: Spot) -> int:
+def _hand_is_learnt(focus: Spot, owed: Owed) -> bool:
+    if any(count for spot, count in owed.items() if spot.hand == focus.hand):
+        return False
+    return all(focus._replace(up=up) in owed for up in POINTS)
+
+
+def _interest(spot: Spot, focus: Focus) -> int:
     """How often a spot comes up unless it is weak. Hands that play the same against every upcard seldom do."""
+    if isinstance(focus, Spot) and focus != INSURANCE:
+        return 1 if spot.has_drawn == focus.has_drawn else 0
     if spot.kind is HandKind.PAIR:
         return 2 if spot.total == 10 else 6
     if spot.kind is HandKind.INSURANCE:

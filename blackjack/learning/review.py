@@ -6,6 +6,7 @@ from msgspec import Struct
 from blackjack.core.server import Server
 from blackjack.core.settled import SettledRound
 from blackjack.engine.hands import Move
+from blackjack.engine.rules import Rules
 from blackjack.learning.advice import Advice, advise
 from blackjack.learning.lessons import note_miss
 from blackjack.odds.situations import Situation
@@ -41,6 +42,8 @@ class Review(Struct, frozen=True):
     has_more: bool
     mistakes: int
     cost: int
+    rules: Rules
+    """The server's, which may have changed since a mistake."""
 
 
 def record_slips(book: Book, settled: SettledRound) -> None:
@@ -48,17 +51,17 @@ def record_slips(book: Book, settled: SettledRound) -> None:
         for slip in holder.slips:
             if slip.situation is None:
                 continue
-            account, spot = book.account_in(holder.season, holder.user_id), slip.situation.spot
-            note_miss(book, holder.user_id, spot)
+            note_miss(book, holder.user_id, slip.situation, slip.move)
             if slip.move is None:
                 continue
+            account = book.account_in(holder.season, holder.user_id)
             mistake = Mistake(
                 user_id=account.user_id,
                 server_id=account.server_id,
                 slot=account.mistakes % MISTAKES_KEPT,
                 at=int(book.now),
                 round=settled.number,
-                spot=spot.key,
+                spot=slip.situation.spot.key,
                 move=slip.move.value,
                 bet=holder.bet,
                 situation=msgspec.json.encode(slip.situation),
@@ -74,7 +77,7 @@ async def review(server: Server, user_id: int, page: int) -> Review:
     from_here = habits[(page - 1) * _PAGE_SIZE :]
     shown = [(habit, advise(habit.situation, habit.bet)) for habit in from_here[:_PAGE_SIZE]]
     cost = round(sum([habit.cost for habit in habits]))
-    return Review(shown, page, len(from_here) > _PAGE_SIZE, len(mistakes), cost)
+    return Review(shown, page, len(from_here) > _PAGE_SIZE, len(mistakes), cost, server.settings.rules)
 
 
 def _habits(mistakes: list[tuple[Mistake, int | None]]) -> list[Habit]:

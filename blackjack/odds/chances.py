@@ -18,10 +18,8 @@ class Chances(Struct, frozen=True):
     """If the hand stands. So is `loses`, and the rest is a push."""
     loses: float
     busts: float
-    """With the next card. So are the two that follow."""
+    """With the next card. So is `improves`."""
     improves: float
-    makes_hand: float
-    """That it is then worth 17 to 21."""
 
 
 @lru_cache(maxsize=4096)
@@ -38,7 +36,6 @@ def chances_of(rules: Rules, hand: tuple[int, ...], up: int) -> Chances:
         loses=sum([chance for final, chance in dealer.items() if total < final <= 21]),
         busts=sum([chance for after, chance in drawn.items() if after > 21]),
         improves=sum([chance for after, chance in drawn.items() if total < after <= 21]),
-        makes_hand=sum([chance for after, chance in drawn.items() if 17 <= after <= 21]),
     )
 
 

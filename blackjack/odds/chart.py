@@ -9,7 +9,7 @@ from msgspec import Struct
 from blackjack.engine.cards import ACE, RANKS, TEN
 from blackjack.engine.hands import Move
 from blackjack.odds.spots import HandKind, Spot
-from blackjack.odds.values import POINTS, Odds, best, counts_without
+from blackjack.odds.values import POINTS, Odds, best
 
 UPCARDS = (*POINTS[1:], ACE)
 CODES = {Move.HIT: "H", Move.STAND: "S", Move.DOUBLE: "D", Move.SPLIT: "P", Move.SURRENDER: "R"}
@@ -74,7 +74,7 @@ def opening_hands(odds: Odds) -> list[dict[str, Any]]:
     hands = []
     for first, second in combinations_with_replacement(POINTS, 2):
         for up in POINTS:
-            values = odds.of_opening(first, second, up)
+            values = odds.of_unsplit((first, second), up)
             named = {move.value: values.get(move) for move in CODES}
             cards = [RANKS[second - 1], RANKS[first - 1]]
             hands.append({"cards": cards, "up": RANKS[up - 1], **named, "best": best(values).value})
@@ -86,13 +86,7 @@ def _row(odds: Odds, hands: list[tuple[int, int]]) -> list[str]:
 
 
 def _cell(odds: Odds, hands: list[tuple[int, int]], up: int) -> str:
-    """The best move over some hands, each weighted by the number of ways to be dealt it."""
-    counts = counts_without(odds.rules.decks, up)
-    values: dict[Move, float] = defaultdict(float)
-    for first, second in hands:
-        ways = counts[first - 1] * counts[second - 1]
-        for move, value in odds.of_opening(first, second, up).items():
-            values[move] += ways * value
+    values = odds.over_hands(hands, up)
     move = best(values)
     if move in (Move.DOUBLE, Move.SURRENDER) and values[Move.STAND] > values[Move.HIT]:
         return f"{CODES[move]}s"

@@ -213,7 +213,7 @@ def _player_ev(odds: Odds, by_upcard: dict[int, _Values]) -> float:
             first_chance = shoe[first - 1] / sum(shoe)
             chance = up_chance * first_chance * values.draw[hands.row[first,], second - 1]
             no_blackjack = values.weight[hands.row[tuple(sorted((first, second)))]]
-            when_played = max(odds.of_opening(first, second, up).values())
+            when_played = max(odds.of_unsplit((first, second), up).values())
             against_blackjack = 0 if are_natural(first, second) else -1
             player_ev += chance * (no_blackjack * when_played + (1 - no_blackjack) * against_blackjack)
     return float(player_ev)

@@ -7,9 +7,9 @@ from msgspec import Struct
 
 from blackjack.engine.cards import VALUES, Card
 from blackjack.engine.hands import Hand, Move
-from blackjack.engine.round import Round, legal_moves
+from blackjack.engine.round import Round
 from blackjack.engine.rules import CREDIT, Rules
-from blackjack.odds.spots import INSURANCE, HandKind, Spot, deal_spot
+from blackjack.odds.spots import INSURANCE, HandKind, Spot, deal_one_of, hands_of
 from blackjack.odds.values import Odds, best
 
 INSURANCE_ANSWERS = (Move.INSURE, Move.DECLINE)
@@ -78,6 +78,10 @@ class Situation(Struct, frozen=True, omit_defaults=True):
             return hand.total == 20
         return hand.total >= (_OBVIOUS_SOFT if hand.soft else _OBVIOUS_HARD)
 
+    def is_missed_by_a_hair(self, move: Move) -> bool:
+        """Whether a wrong move could be right with other cards of the same total."""
+        return self.turns_on_its_cards and self.cost_of(move) < _CLOSE_CALL
+
     def cost_of(self, move: Move) -> float:
         """What a move gives away against the best one, per unit bet."""
         return max(self.values.values()) - self.values[move]
@@ -93,10 +97,20 @@ def situation_of_seat(odds: Odds, round_: Round, index: int, moves: Iterable[Mov
 
 def situation_of_cards(odds: Odds, cards: tuple[Card, ...], upcard: Card, is_insurance: bool) -> Situation:
     """For an unsplit hand, with every move that the rules allow."""
-    moves = INSURANCE_ANSWERS if is_insurance else legal_moves(odds.rules, Hand.of(cards, CREDIT), hands_held=1)
-    return Situation(odds.rules, cards, upcard, odds.of_hand([VALUES[card] for card in cards], VALUES[upcard], moves))
+    points, up = [VALUES[card] for card in cards], VALUES[upcard]
+    values = odds.of_hand(points, up, INSURANCE_ANSWERS) if is_insurance else odds.of_unsplit(points, up)
+    return Situation(odds.rules, cards, upcard, values)
 
 
 def deal_situation(odds: Odds, spot: Spot, chance: Random) -> Situation:
-    cards, upcard = deal_spot(spot, chance)
-    return situation_of_cards(odds, cards, upcard, is_insurance=spot == INSURANCE)
+    """With any of the spot's hands."""
+    return situation_of_cards(odds, *deal_one_of(hands_of(spot), spot.up, chance), is_insurance=spot == INSURANCE)
+
+
+def deal_typical_situation(odds: Odds, spot: Spot, chance: Random) -> Situation:
+    """With a hand whose best move is that of the spot as a whole, so that one spot always teaches one answer."""
+    if spot == INSURANCE:
+        return deal_situation(odds, spot, chance)
+    usual = best(odds.over_hands(hands_of(spot), spot.up))
+    typical = [points for points in hands_of(spot) if best(odds.of_unsplit(points, spot.up)) is usual]
+    return situation_of_cards(odds, *deal_one_of(typical or hands_of(spot), spot.up, chance), is_insurance=False)

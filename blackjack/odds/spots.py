@@ -10,8 +10,9 @@ from typing import NamedTuple
 from blackjack.engine.cards import ACE, DECK, VALUES, Card, total_of
 from blackjack.odds.values import POINTS, all_hands
 
-_LONGEST_DEALT = 4
-_SIZES_OF_DRAWN_HANDS = (3, 3, 4)
+_WEIGHT_BY_SIZE = {2: 1, 3: 4, 4: 1}
+"""There are many more hands of four cards than of three, but they are met less often."""
+_LONGEST_DEALT = max(_WEIGHT_BY_SIZE)
 _CARDS_BY_POINTS = {points: [card for card in DECK if VALUES[card] == points] for points in POINTS}
 
 
@@ -76,15 +77,17 @@ def all_spots() -> list[Spot]:
     return [spot._replace(up=up) for spot in _hands_by_spot() if spot != INSURANCE for up in POINTS]
 
 
-def deal_spot(spot: Spot, chance: Random) -> tuple[tuple[Card, ...], Card]:
-    """A hand and an upcard, all from one deck."""
+def hands_of(spot: Spot) -> list[tuple[int, ...]]:
+    """The points of those that can be dealt for it. A hand that began with two aces would have been split."""
     hands = _hands_by_spot()[spot._replace(up=ACE)]
-    if spot.has_drawn:
-        # A hand that began with two aces would have been split.
-        size = chance.choice(_SIZES_OF_DRAWN_HANDS)
-        hands = [points for points in hands if len(points) == size and points[1] != ACE] or hands
+    return [points for points in hands if len(points) == 2 or points[1] != ACE] or hands
+
+
+def deal_one_of(hands: list[tuple[int, ...]], up: int, chance: Random) -> tuple[tuple[Card, ...], Card]:
+    """A hand and an upcard, all from one deck."""
+    [hand] = chance.choices(hands, [_WEIGHT_BY_SIZE[len(points)] for points in hands])
     dealt: list[Card] = []
-    for points in (*chance.choice(hands), spot.up):
+    for points in (*hand, up):
         dealt.append(chance.choice([card for card in _CARDS_BY_POINTS[points] if card not in dealt]))
     *cards, upcard = dealt
     return (*chance.sample(cards[:2], 2), *cards[2:]), upcard

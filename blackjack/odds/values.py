@@ -3,6 +3,8 @@
 A value assumes a full shoe less the hand and the upcard, and no dealer blackjack. It never reads a live shoe.
 """
 
+import math
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 
@@ -95,12 +97,22 @@ class Odds(Struct, frozen=True):
                     values[move] = (3 * chance_of_ten_under_ace(self.rules.decks, hand) - 1) / 2
         return values
 
-    def of_opening(self, first: int, second: int, up: int) -> dict[Move, float]:
-        """The value of each move that the rules allow on the first two cards."""
-        hand = Hand.of((card_worth(first), card_worth(second)), CREDIT)
+    def of_unsplit(self, points: Sequence[int], up: int) -> dict[Move, float]:
+        """The value of each move that the rules allow with a seat's only hand."""
+        hand = Hand.of(tuple(map(card_worth, points)), CREDIT)
         if hand.natural:
             return {Move.STAND: self.rules.natural_winnings(CREDIT) / CREDIT}
-        return self.of_hand((first, second), up, legal_moves(self.rules, hand, hands_held=1))
+        return self.of_hand(points, up, legal_moves(self.rules, hand, hands_held=1))
+
+    def over_hands(self, hands: Iterable[Sequence[int]], up: int) -> dict[Move, float]:
+        """Each move's values with several hands, added up by the ways to be dealt each. They only rank the moves."""
+        counts = counts_without(self.rules.decks, up)
+        values: dict[Move, float] = defaultdict(float)
+        for hand in hands:
+            ways = math.prod([math.comb(counts[points - 1], hand.count(points)) for points in set(hand)])
+            for move, value in self.of_unsplit(hand, up).items():
+                values[move] += ways * value
+        return values
 
     def with_hand_tables_of(self, other: "Odds") -> "Odds":
         """The same values, held once. Both rule sets must have the same `hand_tables_key`."""

@@ -64,6 +64,7 @@ class Words:
             "signed": self.signed,
             "credits": self.credits,
             "thousandths": lambda thousandths: f"{thousandths / 1000:.1%}",
+            "percent": lambda share: f"{share:+.1%}".replace("-", "−"),
             "duration": self.duration,
             "text": literal,
             "list": self.listed,

@@ -11,7 +11,11 @@ from blackjack.learning import practice
 from blackjack.learning.hints import hint
 from blackjack.learning.lessons import owed_by
 from blackjack.learning.practice import Topic, pick_spot
-from blackjack.odds.spots import INSURANCE, HandKind, Spot, all_spots, deal_spot
+from blackjack.odds.chart import CODES, UPCARDS, chart
+from blackjack.odds.situations import deal_typical_situation
+from blackjack.odds.spots import INSURANCE, HandKind, Spot, all_spots, deal_one_of, hands_of
+from blackjack.worker import jobs
+from tests.support.fakes import run_job
 from tests.support.world import ADA
 
 SOFT_18 = HandKind.SOFT, 18
@@ -88,11 +92,27 @@ def test_a_topic_keeps_to_its_hands_whatever_else_is_weak(topic, kind):
     assert {spot.kind for spot in spots[1:]} == {kind}
 
 
-async def test_a_focus_on_one_hand_starts_with_its_spot_and_moves_on_once_the_hand_is_learnt(world):
-    spots = await drills(world, 60, knows_all, focus=SOFT_18_V_9)
-    moved_on = next(index for index, spot in enumerate(spots) if spot.hand != SOFT_18)
-    assert spots[0] == SOFT_18_V_9
-    assert len({spot.up for spot in spots[:moved_on] if not spot.has_drawn}) == 10
+@pytest.mark.parametrize("focus", [SOFT_18_V_9, Spot(HandKind.HARD, 20, 6, has_drawn=True)])
+async def test_a_focus_on_one_hand_starts_with_its_spot_and_says_when_the_hand_is_learnt(world, focus):
+    assert not (await practice.next_drill(world.server, ADA, focus, None)).focus_is_learnt
+    spots = await drills(world, 40, knows_all, focus)
+    assert (spots[0], set(spots)) == (focus, {focus._replace(up=up) for up in range(1, 11)})
+    assert (await practice.next_drill(world.server, ADA, focus, None)).focus_is_learnt
+
+
+def test_a_spot_always_teaches_one_answer_which_on_two_cards_is_the_charts():
+    odds, chance = run_job(jobs.analyse, Rules()), random.Random(1)
+    taught = {spot: {deal_typical_situation(odds, spot, chance).best for _ in range(8)} for spot in all_spots()}
+    assert all(len(moves) == 1 for moves in taught.values())
+    for total, row in chart(odds).hard.items():
+        assert [CODES[taught[Spot(HandKind.HARD, int(total), up)].pop()] for up in UPCARDS] == [c[0] for c in row]
+
+
+async def test_playing_the_chart_on_a_hand_that_is_its_exception_makes_no_weak_spot(world, stack):
+    stack("T 4 2 T T")
+    await world.solo(ADA)
+    await world.play(ADA, "stand")
+    assert (await owed_by(world.server, ADA), (await world.account(ADA)).mistakes) == ({}, 1)
 
 
 def test_insurance_comes_up_only_if_it_is_weak_and_the_rules_have_it():
@@ -108,6 +128,6 @@ def test_every_spot_deals_itself_from_one_deck_and_keeps_its_key():
     chance = random.Random(1)
     assert len(all_spots()) == 560
     for spot in all_spots() * 5:
-        cards, upcard = deal_spot(spot, chance)
+        cards, upcard = deal_one_of(hands_of(spot), spot.up, chance)
         assert Spot.of([VALUES[card] for card in cards], VALUES[upcard]) == Spot.from_key(spot.key) == spot
         assert len({*cards, upcard}) == len(cards) + 1

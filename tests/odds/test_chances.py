@@ -19,7 +19,7 @@ def test_the_chances_of_standing_add_up_to_its_value(rules):
 
 def test_the_next_card_comes_from_what_is_unseen():
     chances = chances_of(Rules(decks=1), (10, 10), 6)
-    assert (chances.busts, chances.improves, chances.makes_hand) == pytest.approx((45 / 49, 4 / 49, 4 / 49))
+    assert (chances.busts, chances.improves) == pytest.approx((45 / 49, 4 / 49))
 
 
 def test_a_dealer_with_no_blackjack_under_a_ten_holds_no_ace():

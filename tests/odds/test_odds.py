@@ -68,7 +68,7 @@ def test_the_edge_matches_the_published_one(rules, player_ev):
 
 @pytest.mark.parametrize(("hand", "up", "stand", "hit", "double", "split", "move"), HANDS)
 def test_hands_match_the_published_values(hand, up, stand, hit, double, split, move):
-    values = odds_for(Rules()).of_opening(*(RANKS.index(rank) + 1 for rank in hand + up))
+    values = odds_for(Rules()).of_unsplit([RANKS.index(rank) + 1 for rank in hand], RANKS.index(up) + 1)
     assert [values[m] for m in (Move.STAND, Move.HIT, Move.DOUBLE)] == pytest.approx([stand, hit, double], abs=1e-5)
     assert values.get(Move.SPLIT) == pytest.approx(split, abs=0.001)
     assert best(values) == move

@@ -54,32 +54,44 @@ def reason(words: Words, advice: Advice, instead_of: Move | None = None) -> str:
         kind = "even_money" if advice.is_even_money and Move.INSURE in advice.worths else "insurance"
         winnings = situation.rules.natural_winnings(advice.bet)
         return words.say(f"coach.reason.{kind}", natural=advice.dealer_natural, bet=advice.bet, winnings=winnings)
-    kind = _kind_of_reason(situation, chances)
-    sentences = [words.say(f"coach.reason.{kind}", margin=situation.margin, **asdict(chances))]
-    if instead_of in (Move.DOUBLE, Move.SPLIT, Move.SURRENDER) and instead_of is not situation.best:
-        sentences.append(_objection(words, situation, chances, instead_of))
+    kind, figures = _kind_of_reason(situation, chances), asdict(chances) | _figures_of_moves(situation)
+    sentences = [words.say(f"coach.reason.{kind}", **figures)]
+    if instead_of and (objection := _kind_of_objection(situation, instead_of, kind)):
+        sentences.append(words.say(f"coach.objection.{objection}", **figures))
     elif situation.turns_on_its_cards:
         sentences.append(words.say("coach.by_a_hair"))
     return " ".join(sentences)
 
 
+def _figures_of_moves(situation: Situation) -> dict[str, float]:
+    """A move's value gives how often it wins, if a push counts as half a win."""
+    values = situation.values
+    unsplit = max([value for move, value in values.items() if move is not Move.SPLIT])
+    return {
+        "hit_wins": (1 + values.get(Move.HIT, 0)) / 2,
+        "double_wins": (1 + values.get(Move.DOUBLE, 0) / 2) / 2,
+        "together": unsplit,
+        "apart": values.get(Move.SPLIT, 0),
+        "playing_on": values[situation.best],
+    }
+
+
 def _kind_of_reason(situation: Situation, chances: Chances) -> str:
     """Which of the chances speak for the best move."""
-    move = situation.best
+    move, values = situation.best, situation.values
     if move is Move.HIT and not chances.busts:
-        return "hit_safe"
+        is_double_the_rival = Move.DOUBLE in values and values[Move.DOUBLE] > values[Move.STAND]
+        return "hit_not_double" if is_double_the_rival else "hit_safe"
     if move is not Move.STAND:
         return move.value
-    if Move.HIT not in situation.values:
+    if Move.HIT not in values:
         return "stand_only"
     if not chances.busts:
         return "stand_safe"
     return "stand_low" if situation.hand.total < 17 else "stand_high"
 
 
-def _objection(words: Words, situation: Situation, chances: Chances, move: Move) -> str:
-    value, kind = situation.values[situation.best], move.value
-    if move is Move.SURRENDER:
-        kind = "surrender_of_winner" if value > 0 else "surrender"
-    misses, cost = 1 - chances.makes_hand, situation.cost_of(move)
-    return words.say(f"coach.objection.{kind}", misses=misses, cost=cost, value=abs(value))
+def _kind_of_objection(situation: Situation, move: Move, kind_of_reason: str) -> str | None:
+    """None where the reason has already answered that move."""
+    is_answered = move is Move.DOUBLE and kind_of_reason == "hit_not_double"
+    return None if move in (Move.HIT, Move.STAND, situation.best) or is_answered else move.value

@@ -73,7 +73,7 @@ def todays_challenge_button() -> Button:
 def _board_lines(words: Words, asked: BoardRequest, page: BoardPage) -> list[str]:
     lines = [_line(words, ranking, asked.measure, is_own=ranking == page.own) for ranking in page.rankings]
     so_far = words.say("board.decisions_so_far", made=page.own_decisions, fewest=FEWEST_DECISIONS)
-    is_on_the_way = 0 < page.own_decisions < FEWEST_DECISIONS
+    is_on_the_way = asked.measure is Measure.SKILL and page.own_decisions < FEWEST_DECISIONS and not page.own
     if not lines:
         return [words.say("board.empty" if asked.page == 1 else "board.past_end"), *([so_far] if is_on_the_way else [])]
     if page.own is None:

@@ -7,7 +7,7 @@ import discord
 from blackjack.engine.cards import ACE
 from blackjack.learning.practice import Drill, Focus, Topic, Verdict
 from blackjack.odds.situations import Situation
-from blackjack.odds.spots import HandKind, Spot
+from blackjack.odds.spots import INSURANCE, HandKind, Spot
 from blackjack.text.words import Words
 from blackjack.ui.payload import Payload
 from blackjack.ui.screens.buttons import Button, button_controls
@@ -43,10 +43,12 @@ def practice_button(focus: Focus, row: int = 0) -> Button:
 
 def drill_screen(look: Look, session: Session, drill: Drill) -> Payload:
     words, situation, focus = look.words, drill.situation, session.focus
-    has_moved_on = isinstance(focus, Spot) and focus.hand != situation.spot.hand
-    shown = Topic.WEAK if has_moved_on else focus
+    shown = Topic.WEAK if focus == INSURANCE else focus
     title = words.say(f"practice.title.{_name_of(shown)}", total=situation.spot.total)
-    embed = question_embed(look, title, situation, [words.say("practice.weak_spot")] if drill.owed else [])
+    notes = [words.say("practice.weak_spot")] if drill.owed else []
+    if drill.focus_is_learnt:
+        notes.append(words.say("practice.hand_learnt"))
+    embed = question_embed(look, title, situation, notes)
     cards = bytes([*situation.cards, situation.upcard]).hex()
     return _screen(
         words, session, situation, embed, question_buttons(situation, f"drill:{session}:{cards}:{drill.owed}")

@@ -47,7 +47,7 @@ def verdict_buttons(verdict: Verdict, next_id: str) -> list[Button]:
     situation = verdict.advice.situation
     styles = {verdict.move: ButtonStyle.danger, situation.best: ButtonStyle.success}
     moves = [
-        button._replace(style=styles.get(Move(button.word), ButtonStyle.secondary), enabled=False)
+        button._replace(style=styles.get(Move(button.word), button.style), enabled=False)
         for button in _moves(situation, "answered")
     ]
     return [*moves, Button("next", next_id, ButtonStyle.primary, row=1)]
@@ -56,4 +56,6 @@ def verdict_buttons(verdict: Verdict, next_id: str) -> list[Button]:
 def _moves(situation: Situation, id_prefix: str) -> list[Button]:
     if situation.is_insurance:
         return [Button(move, f"{id_prefix}:{move}") for move in INSURANCE_ANSWERS]
-    return move_buttons(situation.rules, id_prefix, situation.values)
+    # A table's colours would pass for a verdict here.
+    buttons = move_buttons(situation.rules, id_prefix, situation.values)
+    return [button._replace(style=ButtonStyle.secondary) for button in buttons]

@@ -1,5 +1,6 @@
 """A player's costliest mistakes, each with a way into practising it."""
 
+from blackjack.engine.rules import Rules
 from blackjack.learning.advice import Advice
 from blackjack.learning.practice import Topic
 from blackjack.learning.review import RECENT_DAYS, Habit, Review
@@ -16,10 +17,10 @@ def review_screen(look: Look, review: Review) -> Payload:
     summary = "review.total" if review.mistakes else "review.empty"
     lines = [words.say(summary, count=review.mistakes, cost=review.cost, days=RECENT_DAYS)]
     for habit, advice in review.habits:
-        lines += _habit_lines(look, habit, advice)
+        lines += ["", *_habit_lines(look, habit, advice, review.rules)]
     embed = embed_of(words.say("review.title"), lines)
     if review.mistakes:
-        embed.set_footer(text=words.say("review.footer"))
+        embed.set_footer(text=row(words.say("board.page", page=review.page), words.say("review.footer")))
     buttons = [practice_button(spot) for spot in _one_spot_a_hand(review)] or [practice_button(Topic.WEAK)]
     buttons += page_buttons("review", review.page, review.has_more, not review.habits, row=1)
     return {"embed": embed, "view": button_controls(words, buttons)}
@@ -33,12 +34,14 @@ def _one_spot_a_hand(review: Review) -> list[Spot]:
     return list(spots.values())
 
 
-def _habit_lines(look: Look, habit: Habit, advice: Advice) -> list[str]:
+def _habit_lines(look: Look, habit: Habit, advice: Advice, rules: Rules) -> list[str]:
     words, situation = look.words, habit.situation
     made, best = move_name(words, advice, habit.move), move_name(words, advice, situation.best)
     notes = [words.say("review.times", count=habit.times, number=habit.round)]
     if situation.after_split:
         notes.append(words.say("review.after_split"))
+    if situation.rules != rules:
+        notes.append(words.say("review.other_rules"))
     if habit.is_learnt:
         notes.append(words.say("review.learnt"))
     return [

@@ -12,6 +12,9 @@ from blackjack.ui.screens.feats import feat_name
 from blackjack.ui.screens.style import GREEN, attachment, row
 from storage.rows import Account
 
+_FEWEST_HANDS = 20
+"""It takes this many to call anyone lucky or unlucky."""
+
 
 def statistics_screen(words: Words, name: str, account: Account, chart: bytes | None, may_share: bool) -> Payload:
     heading = words.say("stats.heading", name=name, balance=account.worth)
@@ -73,4 +76,5 @@ def _luck(words: Words, account: Account) -> tuple[str, str]:
     kind = "good" if luck > 0 else "bad"
     if not luck:
         kind = "average"
-    return words.say(f"stats.luck.{kind}"), words.say(f"stats.cards_gave.{kind}", amount=abs(luck))
+    verdict = kind if account.hands >= _FEWEST_HANDS else "unknown"
+    return words.say(f"stats.luck.{verdict}"), words.say(f"stats.cards_gave.{kind}", amount=abs(luck))

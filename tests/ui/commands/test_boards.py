@@ -132,4 +132,4 @@ async def test_the_skill_board_states_its_minimum_and_how_far_the_reader_is(club
     await club.slash(club.ada, "blackjack")
     await club.press(club.ada, "Stand", wait=4)
     board = club.words(await club.slash(club.ada, "leaderboard", by="skill"))
-    assert_says(board, "Most skilful this season", "Nobody", "1 of the 50 decisions", "from 50 on")
+    assert_says(board, "Most skilful this season", "Nobody", "1 of the 50 decisions", "It takes 50")

@@ -28,13 +28,14 @@ async def test_a_hint_names_its_hand_the_move_a_reason_and_each_moves_worth(club
 @pytest.mark.parametrize(
     ("names", "move", "reason"),
     [
-        ("T 6 4 9", "Stand", "The dealer busts 42% of the time, and another card would bust you 46%"),
+        ("T 6 4 9", "Stand", "busts, 42.3% of the time. A card busts you 46% of the time, so hitting wins only 34."),
         ("T 7 9 9", "Stand", "Standing wins 77% of the time and loses 15%."),
         ("A 7 9 9", "Stand", "Only 7% of cards would raise your total."),
         ("2 9 3 9", "Hit", "No card can bust you, and standing wins only 23%"),
-        ("T 9 4 9", "Hit", "its 46% risk of a bust"),
-        ("6 6 5 9", "Double", "61% of cards leave you on 17 to 21, and the dealer busts 43%"),
-        ("8 6 8 9", "Split", "by 56% of the bet"),
+        ("T 9 4 9", "Hit", "busts you 46% of the time, yet hitting wins 28."),
+        ("6 6 5 9", "Double", "you win 67% of the time, with a push as half, and the dealer busts 43%"),
+        ("6 T 4 9", "Hit", "you win 51% of the time, with a push as half. A double gets one card and wins 50%"),
+        ("8 6 8 9", "Split", "return −15.9% of the bet at best, and as two hands +40."),
         ("T 4 2 9", "Hit", "other cards of the same total can tip it"),
     ],
 )

@@ -81,3 +81,10 @@ async def test_progress_shows_on_ones_own_chart(club, stack):
     for _ in range(3):
         await club.press(club.ada, "Hit", await club.slash(club.ada, "practice"))
     assert "Soft totals: 1 of 80 learnt\n" in (await pictures(club.ada))[0]
+
+
+async def test_the_review_says_when_the_rules_have_changed(club, stack):
+    await stand_on_soft_18(club, stack)
+    assert "rules have changed" not in await club.private(club.ada, "review")
+    await club.set(surrender="off")
+    assert "rules have changed" in await club.private(club.ada, "review")

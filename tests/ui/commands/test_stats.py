@@ -4,6 +4,8 @@ import pytest
 
 from blackjack.learning.skill import Skill, skill_of
 from blackjack.reports.balances import balance_by_hand
+from blackjack.text.words import words_in
+from blackjack.ui.screens.statistics import statistics_screen
 from blackjack.worker import jobs
 from storage.rows import Account
 from tests.support import wire as on_wire
@@ -26,13 +28,19 @@ async def test_statistics_put_skill_and_luck_in_plain_words(club, stack):
         "🏆 2 won · 0 pushed · 0 lost",
         "🎯 Skill: too early to tell",
         "Knew the best move in 100% of 2 decisions.",
-        "🍀 Luck: good so far",
+        "🍀 Luck: too early to tell",
         "The cards gave 20 credits more than the same play gets on average.",
     ]
     assert ((await club.file(stats)).startswith(b"\x89PNG"), club.buttons(stats.response.message)) == (
         True,
         ["All feats"],
     )
+
+
+@pytest.mark.parametrize(("net", "verdict"), [(500, "good so far"), (-500, "bad so far"), (0, "average")])
+def test_luck_gets_its_verdict_after_twenty_hands(net, verdict):
+    screen = statistics_screen(words_in(), "Ada", Account(1, 1, 1, hands=20, net=net), None, may_share=False)
+    assert screen["embed"].fields[1].name.endswith(verdict)
 
 
 async def test_share_posts_once_even_if_it_is_pressed_twice(wire, stack, clock):
