@@ -1,5 +1,7 @@
 """A player's costliest mistakes, each with a way into practising it."""
 
+import discord
+
 from blackjack.engine.rules import Rules
 from blackjack.learning.advice import Advice
 from blackjack.learning.practice import Topic
@@ -9,21 +11,20 @@ from blackjack.ui.payload import Payload
 from blackjack.ui.screens.advice import hand_line, move_name, reason
 from blackjack.ui.screens.buttons import button_controls, page_buttons
 from blackjack.ui.screens.practice import practice_button
-from blackjack.ui.screens.style import Look, embed_of, row, subtext
+from blackjack.ui.screens.style import GREY, RED, Look, row, subtext
 
 
 def review_screen(look: Look, review: Review) -> Payload:
+    """Each mistake has an embed of its own, which sets it apart on a phone."""
     words = look.words
     summary = "review.total" if review.mistakes else "review.empty"
-    lines = [words.say(summary, count=review.mistakes, cost=review.cost, days=RECENT_DAYS)]
-    for habit, advice in review.habits:
-        lines += ["", *_habit_lines(look, habit, advice, review.rules)]
-    embed = embed_of(words.say("review.title"), lines)
+    lines = [words.say("review.title"), words.say(summary, count=review.mistakes, cost=review.cost, days=RECENT_DAYS)]
     if review.mistakes:
-        embed.set_footer(text=row(words.say("board.page", page=review.page), words.say("review.footer")))
+        lines.append(subtext(row(words.say("board.page", page=review.page), words.say("review.averages"))))
+    embeds = [_habit_embed(look, habit, advice, review.rules) for habit, advice in review.habits]
     buttons = [practice_button(spot) for spot in _one_spot_a_hand(review)] or [practice_button(Topic.WEAK)]
     buttons += page_buttons("review", review.page, review.has_more, not review.habits, row=1)
-    return {"embed": embed, "view": button_controls(words, buttons)}
+    return {"content": "\n".join(lines), "embeds": embeds, "view": button_controls(words, buttons)}
 
 
 def _one_spot_a_hand(review: Review) -> list[Spot]:
@@ -34,7 +35,7 @@ def _one_spot_a_hand(review: Review) -> list[Spot]:
     return list(spots.values())
 
 
-def _habit_lines(look: Look, habit: Habit, advice: Advice, rules: Rules) -> list[str]:
+def _habit_embed(look: Look, habit: Habit, advice: Advice, rules: Rules) -> discord.Embed:
     words, situation = look.words, habit.situation
     made, best = move_name(words, advice, habit.move), move_name(words, advice, situation.best)
     notes = [words.say("review.times", count=habit.times, number=habit.round)]
@@ -44,10 +45,11 @@ def _habit_lines(look: Look, habit: Habit, advice: Advice, rules: Rules) -> list
         notes.append(words.say("review.other_rules"))
     if habit.is_learnt:
         notes.append(words.say("review.learnt"))
-    return [
+    lines = [
         hand_line(look, situation),
         words.say("review.moves", count=habit.times, made=made, best=best),
         words.say("review.cost", count=habit.times, cost=max(round(habit.cost), 1)),
         reason(words, advice, instead_of=habit.move),
-        subtext(row(*notes)),
     ]
+    embed = discord.Embed(description="\n".join(lines), colour=GREY if habit.is_learnt else RED)
+    return embed.set_footer(text=row(*notes))
