@@ -94,6 +94,11 @@ class Round:
         seat = self.seats[index]
         return not self.over and (seat.insuring if self.insuring else not seat.done)
 
+    def hand_to_play(self, index: int) -> Hand:
+        """Of a seat that is awaited. A blackjack is finished from the deal, and yet is offered insurance."""
+        seat = self.seats[index]
+        return seat.hands[0 if self.insuring else seat.active]
+
     def legal(self, index: int) -> list[Move]:
         """The choices open to a seat. STAND_ALL and WITHDRAW are not choices: they hold until the round ends."""
         if not self.awaits(index):

@@ -22,6 +22,6 @@ def set_owed(book: Book, user_id: int, spot: Spot, owed: int) -> None:
 
 
 def note_miss(book: Book, user_id: int, situation: Situation, move: Move | None) -> None:
-    """For a table or the challenge, which can deal a hand that is an exception to its spot. None is a hint."""
-    if move is None or not situation.is_missed_by_a_hair(move):
+    """No move means a hint. Whoever plays the spot's usual move on a hand that is an exception knows the spot."""
+    if move is None or move is not situation.usual:
         set_owed(book, user_id, situation.spot, ANSWERS_TO_MEND)

@@ -97,9 +97,12 @@ async def answer_drill(
 
 def pick_spot(rules: Rules, owed: Owed, focus: Focus, after: Spot | None) -> Spot:
     """A weak spot comes first, and none twice running. Weak ones then take from half to three in four of the turns."""
-    spots = [spot for spot in [*all_spots(), INSURANCE] if spot != after and (rules.insurance or spot != INSURANCE)]
-    if after is None and isinstance(focus, Spot) and focus in spots:
+    if focus == INSURANCE and not rules.insurance:
+        focus = Topic.WEAK
+    # Insurance has no other spot to take turns with.
+    if isinstance(focus, Spot) and (after is None or focus == INSURANCE):
         return focus
+    spots = [spot for spot in [*all_spots(), INSURANCE] if spot != after and (rules.insurance or spot != INSURANCE)]
     spots = _within(focus, spots)
     weak = [spot for spot in spots if owed.get(spot)]
     others = [spot for spot in spots if not owed.get(spot) and _interest(spot, focus)]
@@ -113,19 +116,19 @@ def pick_spot(rules: Rules, owed: Owed, focus: Focus, after: Spot | None) -> Spo
 def _within(focus: Focus, spots: list[Spot]) -> list[Spot]:
     if isinstance(focus, Topic):
         return [spot for spot in spots if focus is Topic.WEAK or spot.kind is _KINDS[focus]]
-    # Insurance is a single spot, so other hands come between its turns.
-    return [spot for spot in spots if spot.hand == focus.hand or focus == INSURANCE]
+    return [spot for spot in spots if spot.hand == focus.hand]
 
 
 def _hand_is_learnt(focus: Spot, owed: Owed) -> bool:
     if any(count for spot, count in owed.items() if spot.hand == focus.hand):
         return False
-    return all(focus._replace(up=up) in owed for up in POINTS)
+    upcards = [focus.up] if focus == INSURANCE else POINTS
+    return all(focus._replace(up=up) in owed for up in upcards)
 
 
 def _interest(spot: Spot, focus: Focus) -> int:
     """How often a spot comes up unless it is weak. Hands that play the same against every upcard seldom do."""
-    if isinstance(focus, Spot) and focus != INSURANCE:
+    if isinstance(focus, Spot):
         return 1 if spot.has_drawn == focus.has_drawn else 0
     if spot.kind is HandKind.PAIR:
         return 2 if spot.total == 10 else 6

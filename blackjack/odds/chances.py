@@ -14,12 +14,8 @@ class Chances(Struct, frozen=True):
     """For one hand against one upcard."""
 
     dealer_busts: float
-    wins: float
-    """If the hand stands. So is `loses`, and the rest is a push."""
-    loses: float
     busts: float
-    """With the next card. So is `improves`."""
-    improves: float
+    """That the hand does, with the next card."""
 
 
 @lru_cache(maxsize=4096)
@@ -28,15 +24,13 @@ def chances_of(rules: Rules, hand: tuple[int, ...], up: int) -> Chances:
     shoe = counts_without(rules.decks, up)
     for points in hand:
         shoe[points - 1] -= 1
-    total, _ = total_of(hand)
-    dealer, drawn = _dealer_totals(rules, shoe, up), _totals_after_a_card(shoe, hand, up)
     return Chances(
-        dealer_busts=sum([chance for final, chance in dealer.items() if final > 21]),
-        wins=sum([chance for final, chance in dealer.items() if final > 21 or final < total]),
-        loses=sum([chance for final, chance in dealer.items() if total < final <= 21]),
-        busts=sum([chance for after, chance in drawn.items() if after > 21]),
-        improves=sum([chance for after, chance in drawn.items() if total < after <= 21]),
+        dealer_busts=_over_21(_dealer_totals(rules, shoe, up)), busts=_over_21(_totals_after_a_card(shoe, hand, up))
     )
+
+
+def _over_21(totals: dict[int, float]) -> float:
+    return sum([chance for total, chance in totals.items() if total > 21])
 
 
 def _hole_cards(shoe: list[int], up: int) -> dict[int, float]:

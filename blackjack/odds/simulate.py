@@ -4,8 +4,7 @@ import hashlib
 
 from blackjack.engine.round import Deal, Round
 from blackjack.engine.rules import CREDIT
-from blackjack.odds.situations import situation_of_seat
-from blackjack.odds.values import Odds
+from blackjack.odds.values import Odds, best
 
 
 def play(odds: Odds, seed: int, rounds: range) -> tuple[int, int]:
@@ -17,7 +16,7 @@ def play(odds: Odds, seed: int, rounds: range) -> tuple[int, int]:
     for number in rounds:
         round_ = Round(Deal(rules, (CREDIT,), secret, str(number), shoe))
         while not round_.over:
-            round_.apply(0, situation_of_seat(odds, round_, 0, round_.legal(0)).best)
+            round_.apply(0, best(odds.of_seat(round_, 0)))
         net = round_.payout(0).net
         total += net
         squares += net * net

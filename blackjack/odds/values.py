@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from blackjack.engine.cards import ACE, DECK, TEN, VALUES, Card, is_natural
 from blackjack.engine.hands import Hand, Move
-from blackjack.engine.round import legal_moves
+from blackjack.engine.round import Round, legal_moves
 from blackjack.engine.rules import CREDIT, MAX_SPLIT_HANDS, Rules
 
 POINTS = range(ACE, TEN + 1)
@@ -96,6 +96,11 @@ class Odds(Struct, frozen=True):
                     # Insurance stakes half the bet, and comes back threefold if the hole card is a ten.
                     values[move] = (3 * chance_of_ten_under_ace(self.rules.decks, hand) - 1) / 2
         return values
+
+    def of_seat(self, round_: Round, index: int) -> dict[Move, float]:
+        """The value of each legal move of a seat that is awaited."""
+        points = [VALUES[card] for card in round_.hand_to_play(index).cards]
+        return self.of_hand(points, VALUES[round_.dealer[0]], round_.legal(index), len(round_.seats[index].hands))
 
     def of_unsplit(self, points: Sequence[int], up: int) -> dict[Move, float]:
         """The value of each move that the rules allow with a seat's only hand."""

@@ -1,6 +1,7 @@
 """Judges each move against the best one that its player could make. The seat keeps the marks until it is paid.
 
-An obvious stand is no decision. Any other that is dodged, by a hint, a timeout or leaving, counts as not known.
+An obvious stand is no decision, and nor is making the best of a hand whose best move cannot be staked. A decision that
+is dodged, by a hint, a timeout or leaving, counts as not known.
 """
 
 from msgspec.structs import replace
@@ -64,7 +65,7 @@ def grade(change: TableChange, index: int, situation: Situation | None, move: Mo
 
 
 def _after_best_move(holder: SeatHolder, situation: Situation) -> SeatHolder:
-    if holder.was_hinted or situation.is_obvious_stand:
+    if holder.was_hinted or situation.is_obvious_stand or situation.out_of_reach:
         return holder
     return replace(
         holder,

@@ -5,6 +5,7 @@ from msgspec import Struct
 from blackjack.core.member import Caller
 from blackjack.core.server import Server
 from blackjack.engine.rules import CREDIT
+from blackjack.wallets import own_limits
 from blackjack.wallets.limits import claimants_account, daily_is_due, next_rescue, rescues_today
 from blackjack.wallets.reasons import EntryReason
 from blackjack.wallets.refusals import DailyClaimed, DailyOff, RescueNotNeeded, RescueOff, RescueWait
@@ -22,6 +23,8 @@ class Claim(Struct, frozen=True):
     streak: int = 0
     bonus: int = 0
     is_last_rescue: bool = False
+    may_play: bool = True
+    """False once their own limits have ended their day."""
 
 
 async def daily(server: Server, caller: Caller) -> Claim:
@@ -40,7 +43,10 @@ async def daily(server: Server, caller: Caller) -> Claim:
         bonus = economy.daily_credits * percent // 100 * CREDIT
         amount = economy.daily_credits * CREDIT + bonus
         book.post(account, EntryReason.DAILY, f"daily:{account.entries}", amount)
-        return Claim(amount, account.balance, next_at=today.ends_at, streak=account.daily_streak, bonus=bonus)
+        may_play = own_limits.allows(book, account, server.settings.table.limits.lowest, rounds=1)
+        return Claim(
+            amount, account.balance, next_at=today.ends_at, streak=account.daily_streak, bonus=bonus, may_play=may_play
+        )
 
     return await server.commit([caller.user_id], claim)
 

@@ -111,6 +111,7 @@ async def test_yesterdays_buttons_and_a_banned_member_are_refused(world):
     await world.ban(ADA)
     with refused(Banned):
         await look(world)
+    assert await world.board("challenge", "all") == {}
 
 
 async def test_it_is_shared_once_a_day(world):

@@ -121,7 +121,7 @@ def test_insurance_comes_up_only_if_it_is_weak_and_the_rules_have_it():
 
     assert seen(Rules(), {INSURANCE: 1}, Topic.WEAK) == 200
     assert seen(Rules(), {}, Topic.WEAK) == seen(Rules(insurance=False), {INSURANCE: 1}, INSURANCE) == 0
-    assert pick_spot(Rules(), {INSURANCE: 2}, INSURANCE, after=INSURANCE) != INSURANCE
+    assert pick_spot(Rules(), {INSURANCE: 2}, INSURANCE, after=INSURANCE) == INSURANCE
 
 
 def test_every_spot_deals_itself_from_one_deck_and_keeps_its_key():

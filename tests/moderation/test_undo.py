@@ -226,7 +226,10 @@ async def test_a_banned_member_is_off_every_board_but_still_exported(world, stac
     await world.win(stack, BO)
     before = await world.boards()
     ban = await world.ban(ADA)
-    assert all(list(board) == [BO] for board in (await world.boards()).values())
+    of_credits = [
+        board for (measure, _), board in (await world.boards()).items() if measure not in ("skill", "challenge")
+    ]
+    assert [list(board) for board in of_credits] == [[BO]] * 16
     assert (await new_season.totals(world.tables)).members == 2
     await world.undo(ban)
     assert await world.boards() == before

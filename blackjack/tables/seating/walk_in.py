@@ -114,7 +114,7 @@ class Shared(WalkIn):
         taken_back = super().keep_to_own_limits(change, user_id)
         if user_id in change.state.players and not change.state.round_is_unpaid:
             _note_if_sits_out(change, user_id)
-            if _regulars_have_bet(change.state):
+            if change.state.players[user_id].sits_out and _regulars_have_bet(change.state):
                 deal_early(change)
         return taken_back
 

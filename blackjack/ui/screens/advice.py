@@ -47,51 +47,45 @@ def worth_lines(words: Words, advice: Advice, is_staked: bool = True) -> list[st
     return lines
 
 
-def reason(words: Words, advice: Advice, instead_of: Move | None = None) -> str:
-    """Why the best move is best. A double, split or surrender that was made `instead_of` it gets a sentence too."""
+def reason(words: Words, advice: Advice, made: Move | None = None) -> str:
+    """The best move, set against a wrong one that was `made`, or else against the next best."""
     situation, chances = advice.situation, advice.chances
     if chances is None:
         kind = "even_money" if advice.is_even_money and Move.INSURE in advice.worths else "insurance"
         winnings = situation.rules.natural_winnings(advice.bet)
         return words.say(f"coach.reason.{kind}", natural=advice.dealer_natural, bet=advice.bet, winnings=winnings)
-    kind, figures = _kind_of_reason(situation, chances), asdict(chances) | _figures_of_moves(situation)
-    sentences = [words.say(f"coach.reason.{kind}", **figures)]
-    if instead_of and (objection := _kind_of_objection(situation, instead_of, kind)):
-        sentences.append(words.say(f"coach.objection.{objection}", **figures))
-    elif situation.turns_on_its_cards:
-        sentences.append(words.say("coach.by_a_hair"))
+    compared = [situation.best, made] if made and made is not situation.best else _two_best(advice)
+    if Move.SPLIT in compared:
+        sentences = [_about_splitting(words, situation, chances, compared)]
+    else:
+        sentences = [_about_move(words, situation, chances, move) for move in compared]
+        sentences.append(words.say("coach.pushes"))
+    if situation.usual:
+        sentences.append(words.say("coach.exception", move=move_name(words, advice, situation.usual)))
+    if situation.out_of_reach:
+        sentences.append(words.say("coach.out_of_reach", move=move_name(words, advice, situation.out_of_reach)))
     return " ".join(sentences)
 
 
-def _figures_of_moves(situation: Situation) -> dict[str, float]:
-    """A move's value gives how often it wins, if a push counts as half a win."""
-    values = situation.values
-    unsplit = max([value for move, value in values.items() if move is not Move.SPLIT])
-    return {
-        "hit_wins": (1 + values.get(Move.HIT, 0)) / 2,
-        "double_wins": (1 + values.get(Move.DOUBLE, 0) / 2) / 2,
-        "together": unsplit,
-        "apart": values.get(Move.SPLIT, 0),
-        "playing_on": values[situation.best],
-    }
+def _two_best(advice: Advice) -> list[Move]:
+    """Nobody thinks of surrendering a hand that wins."""
+    is_winning = advice.worths[advice.situation.best] > 0
+    return [move for move in advice.worths if not (is_winning and move is Move.SURRENDER)][:2]
 
 
-def _kind_of_reason(situation: Situation, chances: Chances) -> str:
-    """Which of the chances speak for the best move."""
-    move, values = situation.best, situation.values
+def _about_move(words: Words, situation: Situation, chances: Chances, move: Move) -> str:
+    """Every move is told by how often it wins, which follows from its value if a push counts as half a win."""
+    bets = 2 if move is Move.DOUBLE else 1
+    wins, kind = (1 + situation.values[move] / bets) / 2, move.value
     if move is Move.HIT and not chances.busts:
-        is_double_the_rival = Move.DOUBLE in values and values[Move.DOUBLE] > values[Move.STAND]
-        return "hit_not_double" if is_double_the_rival else "hit_safe"
-    if move is not Move.STAND:
-        return move.value
-    if Move.HIT not in values:
-        return "stand_only"
-    if not chances.busts:
-        return "stand_safe"
-    return "stand_low" if situation.hand.total < 17 else "stand_high"
+        kind = "hit_safe"
+    elif move is Move.STAND and situation.hand.total < 17:
+        kind = "stand_low"
+    return words.say(f"coach.reason.{kind}", wins=wins, **asdict(chances))
 
 
-def _kind_of_objection(situation: Situation, move: Move, kind_of_reason: str) -> str | None:
-    """None where the reason has already answered that move."""
-    is_answered = move is Move.DOUBLE and kind_of_reason == "hit_not_double"
-    return None if move in (Move.HIT, Move.STAND, situation.best) or is_answered else move.value
+def _about_splitting(words: Words, situation: Situation, chances: Chances, compared: list[Move]) -> str:
+    """Two hands have no one chance of winning, so a split is told by what it returns."""
+    [other] = [move for move in compared if move is not Move.SPLIT]
+    apart, together = situation.values[Move.SPLIT], situation.values[other]
+    return words.say(f"coach.split_or.{other}", apart=apart, together=together, dealer_busts=chances.dealer_busts)

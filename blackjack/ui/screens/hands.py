@@ -60,11 +60,14 @@ def round_lines(
 
 
 def feat_lines(look: Look, round_: RoundView) -> list[str]:
-    earners = [holder for holder in round_.seats if holder.feats]
-    if not earners:
+    if not any(holder.feats for holder in round_.seats):
         return []
-    if len(round_.seats) == 1:
-        return own_feat_lines(look.words, earners[0].feats)
+    is_alone = len(round_.seats) == 1
+    return own_feat_lines(look.words, round_.seats[0].feats) if is_alone else named_feat_lines(look, round_)
+
+
+def named_feat_lines(look: Look, round_: RoundView) -> list[str]:
+    earners = [holder for holder in round_.seats if holder.feats]
     names = tuple([holder.name for holder in round_.seats])
     return shared_feat_lines(look.words, [(player_name(look, p.name, p.number, names), p.feats) for p in earners])
 

@@ -22,8 +22,8 @@ def _losses_today(words: Words, limits: OwnLimits) -> str:
     cells = [words.say("limits.loss.today", net=limits.net_today)]
     if limits.at_stake:
         cells.append(words.say("limits.loss.at_stake", amount=limits.at_stake))
-    if limits.left_to_stake is not None:
-        cells.append(words.say("limits.loss.left", amount=limits.left_to_stake))
+    if (left := limits.left_to_stake) is not None:
+        cells.append(words.say("limits.loss.left" if left else "limits.loss.reached", amount=left))
     return row(*cells)
 
 

@@ -43,7 +43,9 @@ def practice_button(focus: Focus, row: int = 0) -> Button:
 
 def drill_screen(look: Look, session: Session, drill: Drill) -> Payload:
     words, situation, focus = look.words, drill.situation, session.focus
-    shown = Topic.WEAK if focus == INSURANCE else focus
+    # Insurance gives way to other hands if the rules have dropped it.
+    has_given_way = focus == INSURANCE and not situation.is_insurance
+    shown = Topic.WEAK if has_given_way else focus
     title = words.say(f"practice.title.{_name_of(shown)}", total=situation.spot.total)
     notes = [words.say("practice.weak_spot")] if drill.owed else []
     if drill.focus_is_learnt:

@@ -31,7 +31,7 @@ def verdict_embed(look: Look, verdict: Verdict, notes: list[str]) -> discord.Emb
     words, advice = look.words, verdict.advice
     move, best = move_name(words, advice, verdict.move), move_name(words, advice, advice.situation.best)
     title = words.say("quiz.right" if verdict.is_right else "quiz.wrong", move=move, best=best)
-    lines = [hand_line(look, advice.situation), reason(words, advice, instead_of=verdict.move)]
+    lines = [hand_line(look, advice.situation), reason(words, advice, made=verdict.move)]
     lines += [*notes, *own_feat_lines(words, verdict.feats)]
     embed = embed_of(title, lines, GOLD if verdict.is_right else RED)
     worths = worth_lines(words, advice, is_staked=False)

@@ -20,7 +20,9 @@ def review_screen(look: Look, review: Review) -> Payload:
     summary = "review.total" if review.mistakes else "review.empty"
     lines = [words.say("review.title"), words.say(summary, count=review.mistakes, cost=review.cost, days=RECENT_DAYS)]
     if review.mistakes:
-        lines.append(subtext(row(words.say("board.page", page=review.page), words.say("review.averages"))))
+        is_paged = review.page > 1 or review.has_more
+        page = [words.say("board.page", page=review.page)] if is_paged else []
+        lines.append(subtext(row(*page, words.say("review.averages"))))
     embeds = [_habit_embed(look, habit, advice, review.rules) for habit, advice in review.habits]
     buttons = [practice_button(spot) for spot in _one_spot_a_hand(review)] or [practice_button(Topic.WEAK)]
     buttons += page_buttons("review", review.page, review.has_more, not review.habits, row=1)
@@ -49,7 +51,7 @@ def _habit_embed(look: Look, habit: Habit, advice: Advice, rules: Rules) -> disc
         hand_line(look, situation),
         words.say("review.moves", count=habit.times, made=made, best=best),
         words.say("review.cost", count=habit.times, cost=max(round(habit.cost), 1)),
-        reason(words, advice, instead_of=habit.move),
+        reason(words, advice, made=habit.move),
     ]
     embed = discord.Embed(description="\n".join(lines), colour=GREY if habit.is_learnt else RED)
     return embed.set_footer(text=row(*notes))

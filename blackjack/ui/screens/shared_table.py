@@ -4,7 +4,7 @@ from blackjack.tables.phases import Phase
 from blackjack.tables.view import PlayerView, SharedView, TableView
 from blackjack.text.words import Words
 from blackjack.ui.screens import marks
-from blackjack.ui.screens.hands import feat_lines, round_lines
+from blackjack.ui.screens.hands import feat_lines, named_feat_lines, round_lines
 from blackjack.ui.screens.headlines import headline
 from blackjack.ui.screens.player_names import player_name
 from blackjack.ui.screens.prompts import shoe_lines, turn_lines
@@ -20,7 +20,7 @@ def shared_lines(view: TableView, shared: SharedView, look: Look) -> list[str]:
         return [*(round_lines(look, round_, view.phase) if round_ else []), words.say("table.closed")]
     if round_ is None:
         seats = [_seat(shared, name, player, words) for name, player in _named(shared, look)]
-        feats = feat_lines(look, shared.last_round) if shared.last_round else []
+        feats = map(subtext, named_feat_lines(look, shared.last_round)) if shared.last_round else ()
         return [*_last_round(shared, words), *feats, *seats, *_next_bets(view, shared, look), _countdown(view, words)]
     cards = round_lines(look, round_, view.phase, has_headline=True)
     next_round = [*_already_in(shared, look), *_next_bets(view, shared, look)]

@@ -26,7 +26,7 @@ def daily_screen(words: Words, claim: Claim) -> Payload:
     if claim.bonus:
         lines.append(words.say("wallet.streak", streak=claim.streak, bonus=claim.bonus))
     lines.append(words.say("wallet.next_daily", at=claim.next_at))
-    return {"content": "\n".join(lines), "view": button_controls(words, [_PLAY])}
+    return {"content": "\n".join(lines), "view": button_controls(words, [_PLAY] if claim.may_play else [])}
 
 
 def rescue_screen(words: Words, claim: Claim) -> Payload:

@@ -17,7 +17,8 @@ async def test_a_hint_names_its_hand_the_move_a_reason_and_each_moves_worth(club
     assert (await hint_for(club, stack, "TS TH 6S 9H"))[:6] == [
         "💡 Best move: Surrender",
         "## [TS][6S] 16 against [TH]",
-        "Standing loses 77% of the time, and a card busts you 61% of the time. Giving up half the bet costs less.",
+        "Surrender loses half the bet, which is like winning 25% of the time. "
+        "The next card busts you 61% of the time, and hitting wins 23.4%. Pushes count half.",
         "On average",
         "Surrender loses 50 credits",
         "Hit loses 53.21 credits",
@@ -28,21 +29,33 @@ async def test_a_hint_names_its_hand_the_move_a_reason_and_each_moves_worth(club
 @pytest.mark.parametrize(
     ("names", "move", "reason"),
     [
-        ("T 6 4 9", "Stand", "busts, 42.3% of the time. A card busts you 46% of the time, so hitting wins only 34."),
-        ("T 7 9 9", "Stand", "Standing wins 77% of the time and loses 15%."),
-        ("A 7 9 9", "Stand", "Only 7% of cards would raise your total."),
-        ("2 9 3 9", "Hit", "No card can bust you, and standing wins only 23%"),
-        ("T 9 4 9", "Hit", "busts you 46% of the time, yet hitting wins 28."),
-        ("6 6 5 9", "Double", "you win 67% of the time, with a push as half, and the dealer busts 43%"),
-        ("6 T 4 9", "Hit", "you win 51% of the time, with a push as half. A double gets one card and wins 50%"),
-        ("8 6 8 9", "Split", "return −15.9% of the bet at best, and as two hands +40."),
-        ("T 4 2 9", "Hit", "other cards of the same total can tip it"),
+        (
+            "T 6 4 9",
+            "Stand",
+            "busts: 42.3% of the time. The next card busts you 46% of the time, and hitting wins 34.9%",
+        ),
+        ("T 7 9 9", "Stand", "Standing wins 80.7% of the time. The next card busts you"),
+        ("A 9 7 9", "Hit", "hitting wins 45.1% of the time. Standing wins 40.9% of the time."),
+        ("6 6 5 9", "Double", "wins 67.3% of the time, with its gain or loss doubled. No card can bust you"),
+        ("6 T 4 9", "Hit", "hitting wins 51.4% of the time. A double gets one card and wins 49.9%"),
+        ("9 7 9 9", "Stand", "As two hands, these cards return +36."),
+        ("8 6 8 9", "Split", "of the bet, and by standing −15.9%"),
+        ("T 4 2 9", "Hit", "with most hands of this total, Stand is best"),
     ],
 )
 async def test_the_reason_comes_from_the_hands_own_chances(club, stack, names, move, reason):
     title, _, said, *_ = await hint_for(club, stack, names)
     assert title.endswith(move)
     assert reason in said
+
+
+async def test_a_close_call_that_no_cards_tip_is_not_called_an_exception(club, stack):
+    assert "tip" not in (await hint_for(club, stack, "5 2 4 9"))[2]
+
+
+async def test_a_hint_names_a_better_move_that_cannot_be_staked(club, stack):
+    await club.slash(club.ada, "account limit", loss="150")
+    assert "Double is better still" in (await hint_for(club, stack, "6 6 5 9"))[2]
 
 
 async def test_a_hint_after_a_split_says_which_hand(club, stack):

@@ -27,7 +27,7 @@ async def test_from_a_mistake_through_the_review_to_a_mended_spot(club, stack):
     assert_says(
         club.words(review),
         *("[AS][7S] soft 18 against [9S]", "You chose Stand", "2 times", "Best: Hit", "17 credits"),
-        *("standing wins only 35%", "round 2"),
+        *("Standing wins 40.9%", "round 2"),
     )
 
     drill = await club.press(club.ada, "Practice: soft 18", review)
@@ -36,7 +36,7 @@ async def test_from_a_mistake_through_the_review_to_a_mended_spot(club, stack):
     assert club.buttons(drill.response.message) == [*MOVES, "(Next)"]
     verdict = await club.press(club.ada, "Double", drill)
     assert_says(
-        club.words(verdict), "❌", "Hit", "A double stakes twice", "3 right answers to go", "Hit loses 9.73", "0 of 1"
+        club.words(verdict), "❌", "Hit", "A double gets one card", "3 right answers to go", "Hit loses 9.73", "0 of 1"
     )
     shown = styles(verdict.response.message)
     assert (shown["Hit"], shown["Double"], shown["Stand"]) == ("success", "danger", "secondary")

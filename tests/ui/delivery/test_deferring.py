@@ -58,14 +58,14 @@ async def test_a_slow_answer_carries_its_file(wire, monkeypatch):
 
     async def slow_job(_worker, _job, *_arguments, **_options):
         await ready.wait()
-        return {"hard": b"picture"}
+        return dict.fromkeys(("hard", "soft", "pairs"), b"picture")
 
     monkeypatch.setattr(Worker, "run", slow_job)
     answer = await wire.discord.slash(ADA, SERVER, CHANNEL, "strategy")
     await until_deferred(wire, answer)
     ready.set()
     await until(lambda: wire.served)
-    assert (answer.message["files"], wire.discord.counts["followup"]) == ([len(b"picture")], 0)
+    assert (answer.message["files"], wire.discord.counts["followup"]) == ([len(b"picture")] * 3, 0)
 
 
 async def test_a_slow_clicks_refusal_leaves_the_table_alone(wire, stack):
