@@ -57,8 +57,9 @@ def _fill(path):
 
         def insert(table, source, **values):
             values |= {"user_id": "id", "server_id": str(SERVER), "season": "1"}
+            names = ", ".join(column.name for column in table.c)
             columns = ", ".join(values.get(column.name, "0") for column in table.c)
-            connection.execute(f"INSERT INTO {table.name} SELECT {columns} FROM {source}")
+            connection.execute(f"INSERT INTO {table.name} ({names}) SELECT {columns} FROM {source}")
 
         connection.executescript(f"""
             PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -1000000;
