@@ -16,6 +16,7 @@ from blackjack.learning.review import review
 from blackjack.moderation.sheets import MAX_IMPORT_ROWS
 from blackjack.odds.situations import situation_of_seat
 from blackjack.reports import balances, history
+from blackjack.reports.leaderboards import BoardRequest, Period, leaderboard
 from blackjack.wallets.accounts import account_of
 from blackjack.worker import jobs
 from blackjack.worker.pool import Worker
@@ -41,6 +42,7 @@ async def reads(scratch):
     await large.install(scratch / "reads")
     async with World(f"sqlite:///{scratch}/reads/data/blackjack.db", Clock()) as world:
         server, read = world.servers.get(large.SERVER), world.runtime.database.read
+        readers = [large.VETERAN, *large.spread(8)]
         for measure in Measure:
             board = Board(large.SERVER, measure, 1, 0, 1)
             queries = {
@@ -49,9 +51,11 @@ async def reads(scratch):
                 "last_ms": partial(board.page, skip=large.ACCOUNTS - 10, size=11),
                 "last_rank_ms": partial(board.ranking_of, user_id=large.VETERAN),
             }
+            deep = BoardRequest(measure, Period.SEASON, page=99_000)
             report(
                 f"Board by {measure}",
                 **{k: await _milliseconds(partial(read, q)) for k, q in queries.items()},
+                whole_deep_page_ms=max([await _milliseconds(partial(leaderboard, server, deep, u)) for u in readers]),
             )
 
         async def stats():

@@ -92,12 +92,22 @@ class Board(Struct, frozen=True):
             rankings.append(Ranking(rank, user_id, name, value))
         return rankings
 
-    def ranking_of(self, connection: Connection, user_id: int) -> Ranking | None:
-        listed = self._listed(connection)
+    def page_with_own(
+        self, connection: Connection, skip: int, size: int, user_id: int
+    ) -> tuple[list[Ranking], Ranking | None]:
+        """A page, and its reader's ranking. The connection must see one instant, as one is counted from the other."""
+        rankings = self.page(connection, skip, size)
+        own = next((ranking for ranking in rankings if ranking.user_id == user_id), None)
+        return rankings, own or self.ranking_of(connection, user_id, known=rankings[0] if rankings else None)
+
+    def ranking_of(self, connection: Connection, user_id: int, known: Ranking | None = None) -> Ranking | None:
+        """With another member's ranking `known`, there may be far fewer to count between the two than from the top."""
+        listed, user = self._listed(connection), self._columns.user_id
         for stretch in self._stretches():
-            own = select(stretch.value).where(*listed, *stretch.conditions, self._columns.user_id == user_id)
-            if (value := connection.scalar(own)) is not None:
-                return Ranking(self._rank(connection, value), user_id, "", value)
+            own = select(self._name_of(user), stretch.value).where(*listed, *stretch.conditions, user == user_id)
+            if found := connection.execute(own).first():
+                name, value = found
+                return Ranking(self._rank(connection, value, known), user_id, name, value)
         return None
 
     def totals(self, connection: Connection) -> tuple[int, int]:
@@ -134,12 +144,21 @@ class Board(Struct, frozen=True):
         own = select(accounts.c.name).where(accounts.c.user_id == user, accounts.c.server_id == self.server_id)
         return own.scalar_subquery()
 
-    def _rank(self, connection: Connection, value: int) -> int:
+    def _rank(self, connection: Connection, value: int, known: Ranking | None = None) -> int:
+        if known and value <= known.value:
+            return known.rank + self._count_above(connection, value, up_to=known.value)
+        if known and value - known.value < self.page(connection, 0, 1)[0].value - value:
+            return known.rank - self._count_above(connection, known.value, up_to=value)
+        return 1 + self._count_above(connection, value)
+
+    def _count_above(self, connection: Connection, value: int, up_to: int | None = None) -> int:
         c = self._columns
-        ahead = self._count(connection, *self._in_season(), c[self.measure] > value)
-        if self.measure is Measure.CREDITS and value < self.restart_balance:
-            ahead += self._count(connection, c.season < self.season)
-        return 1 + ahead
+        ceiling = [] if up_to is None else [c[self.measure] <= up_to]
+        count = self._count(connection, *self._in_season(), c[self.measure] > value, *ceiling)
+        spans_the_restart = value < self.restart_balance and (up_to is None or self.restart_balance <= up_to)
+        if self.measure is Measure.CREDITS and spans_the_restart:
+            count += self._count(connection, c.season < self.season)
+        return count
 
     def _rank_at(self, connection: Connection, position: int, user_id: int, value: int) -> int:
         """With the position known, counting the ties above is far less work than counting everyone above."""

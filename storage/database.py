@@ -118,6 +118,13 @@ class Database:
             async with asyncio.timeout(self.backend.patience_seconds), self.backend.reader.connect() as connection:
                 return await connection.run_sync(query)
 
+    async def read_at_one_instant(self, queries: Callable[[Connection], T]) -> T:
+        def read(connection: Connection) -> T:
+            self.backend.begin_snapshot(connection)
+            return queries(connection)
+
+        return await self.read(read)
+
     @asynccontextmanager
     async def snapshot(self) -> AsyncIterator[AsyncConnection]:
         """For long reads: once it has begun, it has no time limit."""

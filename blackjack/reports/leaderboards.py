@@ -4,7 +4,6 @@ from enum import StrEnum
 from functools import partial
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from blackjack.core.server import Server
 from blackjack.reports.refusals import NoSeason
@@ -69,12 +68,8 @@ async def leaderboard(server: Server, asked: BoardRequest, user_id: int) -> Boar
     span = whole_season if asked.season else _SPANS.get(asked.period, whole_season)
     today = server.terms.today(await server.queries.server(server.id), server.clock.now())
     board = seasons.board(server, asked.measure, span, today.period(span), season)
-    read = server.runtime.database.read
-    rankings = await read(partial(board.page, skip=(asked.page - 1) * PAGE_SIZE, size=PAGE_SIZE + 1))
-    own = next((ranking for ranking in rankings if ranking.user_id == user_id), None)
-    if own is None and (own := await read(partial(board.ranking_of, user_id=user_id))):
-        names = await server.queries.names(server.id, [user_id])
-        own = replace(own, name=names.get(user_id, ""))
+    read = partial(board.page_with_own, skip=(asked.page - 1) * PAGE_SIZE, size=PAGE_SIZE + 1, user_id=user_id)
+    rankings, own = await server.runtime.database.read_at_one_instant(read)
     falls_short = own is None and asked.measure is Measure.SKILL
     decisions = await server.queries.decisions_on(board, user_id) if falls_short else 0
     has_more = len(rankings) > PAGE_SIZE
