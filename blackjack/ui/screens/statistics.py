@@ -20,7 +20,7 @@ def statistics_screen(words: Words, name: str, account: Account, chart: bytes | 
     heading = words.say("stats.heading", name=name, balance=account.worth)
     record = _record(words, account) if account.hands else [words.say("stats.no_hands")]
     if account.tournament_hands:
-        record.append(_tournaments(words, account))
+        record.append(words.say("stats.tournaments", won=account.tournaments_won, count=account.tournament_hands))
     embed = discord.Embed(description="\n".join([heading, *record]), colour=GREEN)
     if account.hands:
         for verdict, figures in (_skill(words, account), _luck(words, account)):
@@ -41,11 +41,6 @@ def statistics_screen(words: Words, name: str, account: Account, chart: bytes | 
 
 def has_record(account: Account) -> bool:
     return bool(account.hands or account.tournament_hands or account.feats)
-
-
-def _tournaments(words: Words, account: Account) -> str:
-    hands = words.say("stats.tournament_hands", count=account.tournament_hands)
-    return row(hands, words.say("stats.tournaments_won", count=account.tournaments_won))
 
 
 def _record(words: Words, account: Account) -> list[str]:

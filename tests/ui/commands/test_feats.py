@@ -32,4 +32,4 @@ async def test_the_podium_has_the_champions_feat(club, stack):
     await club.press(club.ada, "Start")
     await club.clock.advance(70)
     assert_says(club.words(club.table), "Final standings", "New feat for Ada: Champion")
-    assert "1 tournament hand · 1 tournament won" in await club.private(club.ada, "stats")
+    assert "Tournaments: 1 won · 1 hand" in await club.private(club.ada, "stats")
