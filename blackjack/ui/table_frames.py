@@ -41,6 +41,18 @@ def publisher_of(context: Context, tables: Tables, table: TableHandle, is_resume
     return publisher
 
 
+class FixedControls(discord.ui.View):
+    """Some controls as they are now. A frame can wait to be sent, and must not go out with a later frame's buttons."""
+
+    def __init__(self, controls: discord.ui.View) -> None:
+        super().__init__(timeout=None)
+        self._rows = controls.to_components()
+        self.stop()
+
+    def to_components(self) -> list[dict[str, Any]]:
+        return self._rows
+
+
 class OwnHandFrames:
     """Draws one player's seat, from their move to its result."""
 
@@ -131,4 +143,4 @@ class TableFrames:
             item.custom_id, item.disabled = button.id, not button.enabled
             if button.amount:
                 item.label = button.label(words)
-        return built
+        return FixedControls(built)
