@@ -30,7 +30,7 @@ from storage.rows import Account, ChallengeRow
 FULL_POINTS = 100
 PERFECT_SCORE = PUZZLES * FULL_POINTS
 CHALLENGE_BET = 1000 * CREDIT
-"""What a move is priced on. It is large, so that guessing keeps about half the points, and not nearly all."""
+"""What a move is priced on. It is large, so that guessing does not keep nearly all the points."""
 _SERVERS_KEPT = 500
 
 

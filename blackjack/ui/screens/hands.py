@@ -41,7 +41,7 @@ def round_lines(
     look: Look, round_: RoundView, phase: Phase, is_solo: bool = False, has_headline: bool = False
 ) -> list[str]:
     is_large = sum([len(holder.seat.hands) for holder in round_.seats]) <= _MOST_LARGE_HANDS
-    lines = [_large_cards(look, _dealers_cards(round_))]
+    lines = [large_cards(look, _dealers_cards(round_))]
     headline_tells_dealer = has_headline and phase is Phase.RESULTS and len(round_.seats) > 1
     if is_large or not headline_tells_dealer or score(round_.dealer)[0] > 21:
         lines.insert(0, _dealer(look.words, round_.dealer, phase))
@@ -88,14 +88,18 @@ def _dealers_cards(round_: RoundView) -> Sequence[Card]:
     return (*round_.dealer, BACK) if len(round_.dealer) == 1 else round_.dealer
 
 
-def _large_cards(look: Look, cards: Iterable[Card]) -> str:
+def large_cards(look: Look, cards: Iterable[Card]) -> str:
     return f"# {look.show_cards(cards)}"
+
+
+def upcard_line(words: Words, upcard: Card) -> str:
+    points = VALUES[upcard]
+    return words.say("dealer.shows_ace" if points == ACE else "dealer.shows", upcard=points)
 
 
 def _dealer(words: Words, cards: Sequence[Card], phase: Phase) -> str:
     if len(cards) == 1:
-        upcard = VALUES[cards[0]]
-        return words.say("dealer.shows_ace" if upcard == ACE else "dealer.shows", upcard=upcard)
+        return upcard_line(words, cards[0])
     total, soft = score(cards)
     if phase is Phase.DEALER:
         return words.say("dealer.draws_on_soft" if soft else "dealer.draws", total=total)
@@ -114,7 +118,7 @@ def _large(look: Look, shown: _ShownHand, is_solo: bool) -> list[str]:
         label = holding
     else:
         label = row(f"{shown.mark} {holding}", *_large_amounts(words, shown), *_chips(words, shown))
-    lines = [label + _ending(shown), _large_cards(look, shown.hand.cards)]
+    lines = [label + _ending(shown), large_cards(look, shown.hand.cards)]
     if shown.is_last:
         lines += [_side_bet(words, wager) for wager in _side_bets(holder)]
     return lines

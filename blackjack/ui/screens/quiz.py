@@ -3,7 +3,6 @@
 import discord
 from discord import ButtonStyle
 
-from blackjack.engine.cards import ACE, VALUES
 from blackjack.engine.hands import Move
 from blackjack.learning.practice import Verdict
 from blackjack.odds.situations import INSURANCE_ANSWERS, Situation
@@ -11,17 +10,18 @@ from blackjack.ui.screens.advice import hand_line, move_name, reason, worth_line
 from blackjack.ui.screens.buttons import Button
 from blackjack.ui.screens.cards import BACK
 from blackjack.ui.screens.feats import own_feat_lines
+from blackjack.ui.screens.hands import large_cards, upcard_line
 from blackjack.ui.screens.style import GOLD, RED, Look, embed_of
 from blackjack.ui.screens.table_buttons import move_buttons
 
 
 def question_embed(look: Look, title: str, situation: Situation, notes: list[str]) -> discord.Embed:
-    words, hand, up = look.words, situation.hand, VALUES[situation.upcard]
+    words, hand = look.words, situation.hand
     lines = [
-        words.say("dealer.shows_ace" if up == ACE else "dealer.shows", upcard=up),
-        f"# {look.show_cards([situation.upcard, BACK])}",
+        upcard_line(words, situation.upcard),
+        large_cards(look, [situation.upcard, BACK]),
         words.say("quiz.you_have_soft" if hand.soft else "quiz.you_have", total=hand.total),
-        f"# {look.show_cards(hand.cards)}",
+        large_cards(look, hand.cards),
         words.say("table.insurance_offer" if situation.is_insurance else "quiz.question"),
     ]
     return embed_of(title, [*lines, *notes])
